@@ -1,0 +1,1 @@
+"""Ranks crops of a photo and explains them."""

@@ -1,0 +1,1 @@
+"""From an analysed photo to ranked crops."""

@@ -1,0 +1,1 @@
+"""Loads the weights and runs them, on ONNX Runtime or on torch."""

@@ -1,0 +1,1 @@
+"""The photo and what is drawn over it."""

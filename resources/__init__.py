@@ -1,0 +1,1 @@
+"""Icons, theme and the sample picture, installed as `recomposer_app.resources`."""

@@ -1,0 +1,1 @@
+"""The trained models and their card, installed as `engine.weights`."""
