@@ -1,1 +1,22 @@
 """Pictures of what the network saw."""
+
+from engine.explain.colours import saliency_colours, score_colours
+from engine.explain.overlays import (
+    LAYER_CAPTIONS,
+    heatmap_overlay,
+    layer_overlay,
+    layer_tiles,
+    saliency_overlay,
+)
+from engine.explain.sheet import write_explanation
+
+__all__ = [
+    "LAYER_CAPTIONS",
+    "heatmap_overlay",
+    "layer_overlay",
+    "layer_tiles",
+    "saliency_colours",
+    "saliency_overlay",
+    "score_colours",
+    "write_explanation",
+]

@@ -1,0 +1,128 @@
+"""One picture that explains a suggestion: the crop, its reasons, its heatmap and the ten layers."""
+
+from __future__ import annotations
+
+import io
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps
+
+from engine.errors import PhotoError
+from engine.explain import marks
+from engine.explain.colours import score_colours
+from engine.explain.layout import FAINT_INK, INK, PAPER, blank, column, fit, font, row, text
+from engine.explain.overlays import LAYER_CAPTIONS, heatmap_overlay, layer_tiles, overlaid
+from engine.geometry import OUTSIDE, WHOLE, Crop, Size
+from engine.photo import render_crop, write_new
+
+if TYPE_CHECKING:
+    from engine import Analysis, Suggestion
+
+_GAP = 16
+_SECTION_GAP = 44
+_WIDE, _NARROW = 1500, 960  # the width of a section, for a landscape photo and for a portrait one
+_PANORAMA = 2.4  # from this ratio on, two photos side by side are too small to read
+_FACE, _PERSON = "#56d8ff", "#ffb000"  # blue and orange stay apart in every kind of colour blindness
+
+
+def write_explanation(
+    analysis: Analysis, suggestion: Suggestion, destination: str | os.PathLike[str], overwrite: bool = False
+) -> None:
+    """Write the picture as a PNG. Raises PhotoError if it cannot be written."""
+    if Path(destination).suffix.lower() != ".png":
+        raise PhotoError(destination, "an explanation is a PNG picture, so its name must end in .png")
+    encoded = io.BytesIO()
+    _sheet(analysis, suggestion).save(encoded, "PNG")
+    write_new(destination, encoded.getvalue(), overwrite=overwrite, source=analysis.photo.source)
+
+
+def _sheet(analysis: Analysis, suggestion: Suggestion) -> Image.Image:
+    portrait = analysis.size[0] < analysis.size[1]
+    width = _NARROW if portrait else _WIDE
+    story = column([_verdict(analysis, suggestion, width), _views(analysis, suggestion, width)], _SECTION_GAP)
+    page = (row if portrait else column)([story, _layers(analysis, width)], _SECTION_GAP)
+    return ImageOps.expand(page, _SECTION_GAP, PAPER)
+
+
+def _verdict(analysis: Analysis, suggestion: Suggestion, width: int) -> Image.Image:
+    """The cropped photo, with its score and reasons beside it."""
+    result = _render(analysis, suggestion.crop, ((width - _GAP) // 2, 460))
+    room = width - result.width - 2 * _GAP
+    comparison = "Well framed as shot" if suggestion.as_shot else f"As shot: {analysis.score([WHOLE])[0]:.1f}"
+    pixels = "{} x {} pixels".format(*suggestion.crop.pixel_size(analysis.size))
+    lines = [
+        column(
+            [
+                text(f"{suggestion.score:.1f} out of 5", room, 54, INK),
+                text(f"{comparison}  ·  {pixels}", room),
+            ],
+            0,
+        )
+    ]
+    for number, reason in enumerate(suggestion.reasons, 1):
+        badge = blank(marks.BADGE, marks.BADGE)
+        marks.draw_badge(badge, (0, 0), number)
+        lines.append(row([badge, text(reason, room - badge.width - _GAP, 24, INK)], _GAP))
+    lines += [text(wish, room, 22, _PERSON) for wish in suggestion.unmet]
+    return row([result, column(lines, 22)], 2 * _GAP)
+
+
+def _views(analysis: Analysis, suggestion: Suggestion, width: int) -> Image.Image:
+    """The photo with the crop, faces and people, and the crop's heatmap."""
+    stacked = analysis.size[0] / analysis.size[1] >= _PANORAMA
+    room = width if stacked else (width - _GAP) // 2
+    framed = _render(analysis, WHOLE, (room, 760))
+    heatmap = overlaid(framed, heatmap_overlay(analysis, suggestion.crop))
+    marks.dim_outside(framed, suggestion.crop)
+    for picture in (framed, heatmap):
+        marks.draw_frame(picture, suggestion.crop)
+    marks.draw_boxes(framed, analysis.people, _PERSON, radius=0)
+    marks.draw_boxes(framed, analysis.faces, _FACE, radius=8)
+    marks.draw_numbers(heatmap, [reason.place for reason in suggestion.reasons])
+    found = (("faces in blue", analysis.faces), ("people in orange", analysis.people))
+    key = " and ".join(name for name, boxes in found if boxes)
+    views = [
+        column([framed, text(f"The crop, with {key}" if key else "The crop", room)], 8),
+        column([heatmap, text("How well each thing sits where the crop puts it", room)], 8),
+    ]
+    return (column if stacked else row)(views, _GAP)
+
+
+def _layers(analysis: Analysis, width: int) -> Image.Image:
+    """The nine layers where their thirds lie in a crop, and beside them the tenth, over the legend."""
+    room = (width - 4 * _GAP) // 4
+    long_edge = max(fit(analysis.size[0] / analysis.size[1], (room, 380)))
+    tiles = [
+        column([Image.fromarray(tile), text(caption, room, 18)], 6)
+        for tile, caption in zip(layer_tiles(analysis, long_edge), LAYER_CAPTIONS, strict=True)
+    ]
+    grid = column([row(tiles[first : first + 3], _GAP) for first in range(0, OUTSIDE, 3)], _GAP)
+    side = column([tiles[OUTSIDE], _legend(room)], _GAP)
+    return column(
+        [text("Where each thing belongs in a crop", width, 28, INK), row([grid, side], 2 * _GAP)], _GAP
+    )
+
+
+def _legend(width: int) -> Image.Image:
+    scale = blank(width, 72)
+    scale.paste(Image.fromarray(score_colours()[np.newaxis]).resize((width, 18)))
+    pen = ImageDraw.Draw(scale)
+    for step, anchor in enumerate(("la", "ma", "ma", "ma", "ra")):
+        pen.text((width * step / 4, 22), str(step + 1), INK, font(18), anchor=anchor)
+    pen.text((0, 46), "Poor here", FAINT_INK, font(18))
+    pen.text((width, 46), "Good here", FAINT_INK, font(18), anchor="ra")
+    meaning = (
+        "Colour marks what draws the eye; the rest is grey. A subject is bright where it should go. "
+        'A distraction is brightest in "Better left out".'
+    )
+    return column([scale, text(meaning, width, 18)], _GAP)
+
+
+def _render(analysis: Analysis, crop: Crop, room: Size) -> Image.Image:
+    """A crop of the photo, as large as there is room for."""
+    size = fit(crop.ratio(analysis.size), room)
+    pixels = render_crop(analysis.photo.source, crop, max(size))
+    return Image.fromarray(pixels).resize(size, Image.Resampling.LANCZOS)
