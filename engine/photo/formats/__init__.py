@@ -1,0 +1,86 @@
+"""The file formats: what each can hold, and how it is told from the others."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, BinaryIO
+
+from engine.photo.failures import Refusal, Unsupported
+from engine.photo.formats import jpeg, png, tiff, webp
+from engine.photo.header import Header
+
+if TYPE_CHECKING:
+    from engine.photo.raster import Raster
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    signature: bytes  # a pattern for the first bytes of a file
+    loader: str  # in libvips
+    read_header: Callable[[BinaryIO], Header]
+    encode: Callable[["Raster", Header, int], bytes]  # the int is the quality
+    modes: tuple[str, ...] = ("RGB", "L", "CMYK")
+    holds_alpha: bool = True
+    holds_16_bits: bool = True
+    holds_iptc: bool = True
+    longest_edge: int = 10_000_000
+    longest_block: int = 2**31  # of EXIF, XMP or IPTC, in bytes
+
+
+JPEG = Format(
+    "JPEG", rb"\xff\xd8\xff", "jpegload_source", jpeg.read_header, jpeg.encode,
+    holds_alpha=False, holds_16_bits=False, longest_edge=65500, longest_block=65500,
+)  # fmt: skip
+PNG = Format(
+    "PNG", rb"\x89PNG\r\n\x1a\n", "pngload_source", png.read_header, png.encode,
+    modes=("RGB", "L"), holds_iptc=False,
+)  # fmt: skip
+TIFF = Format("TIFF", rb"II[*+]\0|MM\0[*+]", "tiffload_source", tiff.read_header, tiff.encode)
+WEBP = Format(
+    "WebP", rb"RIFF....WEBP", "webpload_source", webp.read_header, webp.encode,
+    modes=("RGB",), holds_16_bits=False, holds_iptc=False, longest_edge=16383,
+)  # fmt: skip
+
+BY_SUFFIX = {".jpg": JPEG, ".jpeg": JPEG, ".png": PNG, ".tif": TIFF, ".tiff": TIFF, ".webp": WEBP}
+"""The formats that a copy can be written in."""
+
+_UNSUPPORTED = {
+    "camera RAW": rb"II\*\0....CR|IIR[OS]|MMOR|IIU\0|FUJIFILM|FOVb|\0MRM|II....HEAPCCDR|....ftypcrx ",
+    "AVIF": rb"....ftyp(.{4})*?avi[fs]",
+    "HEIC": rb"....ftyp(hei[cxms]|hev[cx]|mif1|msf1)",
+    "JPEG XL": rb"\xff\x0a|\0\0\0\x0cJXL ",
+    "GIF": rb"GIF8[79]a",
+    "BMP": rb"BM....\0\0\0\0",
+    "Photoshop": rb"8BPS",
+}
+# These are TIFF files inside, and not all of them admit that their first picture is only a preview.
+_RAW_SUFFIXES = {
+    ".3fr",
+    ".arw",
+    ".dcr",
+    ".dng",
+    ".erf",
+    ".iiq",
+    ".kdc",
+    ".nef",
+    ".nrw",
+    ".pef",
+    ".sr2",
+    ".srw",
+}
+
+
+def identify(file: BinaryIO, suffix: str) -> Format:
+    """The format by the file's content, whatever its name says."""
+    start = file.read(32)
+    file.seek(0)
+    for name, signature in _UNSUPPORTED.items():
+        if re.match(signature, start, re.DOTALL):
+            raise Unsupported(name)
+    for format in (JPEG, PNG, TIFF, WEBP):
+        if re.match(format.signature, start, re.DOTALL):
+            if format is TIFF and suffix.lower() in _RAW_SUFFIXES:
+                raise Unsupported("camera RAW")
+            return format
+    raise Refusal("this is not a picture: its content is not JPEG, PNG, TIFF or WebP")

@@ -1,0 +1,88 @@
+"""JPEG, and MPO, whose first picture is the photo."""
+
+import struct
+from contextlib import suppress
+from io import BytesIO
+from typing import TYPE_CHECKING, BinaryIO
+
+from PIL.JpegImagePlugin import JpegImageFile
+
+from engine.photo.failures import CUT_SHORT, Refusal
+from engine.photo.header import Header
+from engine.photo.metadata import iptc
+from engine.photo.metadata.exif import Exif
+
+if TYPE_CHECKING:
+    from engine.photo.raster import Raster
+
+_EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
+_GAIN_MAP_MARKS = (b"hdr-gain-map", b"urn:iso:std:iso:ts:21496", b"HDRGainMap", b"hdrgainmap")
+
+
+class JpegFile(JpegImageFile):
+    """Unlike Image.open, heeds neither Pillow's limit on size nor its switch that allows truncated files."""
+
+    def load_read(self, read_bytes: int) -> bytes:
+        assert self.fp is not None
+        if data := self.fp.read(read_bytes):
+            return data
+        raise Refusal(CUT_SHORT)
+
+
+def read_header(file: BinaryIO) -> Header:
+    return header_of(JpegFile(file))
+
+
+def header_of(image: JpegImageFile) -> Header:
+    info, segments = image.info, [content for _, content in image.applist]
+    # After its name, a piece of extended XMP has a 32-byte digest, the whole length and its own offset.
+    pieces = sorted(part[len(_EXTENDED_XMP) + 36 :] for part in segments if part.startswith(_EXTENDED_XMP))
+    exif = Exif.from_block(info.get("exif", b""))
+    return Header(
+        image.size,
+        icc=info.get("icc_profile") or b"",
+        exif=exif,
+        xmp=(info.get("xmp", b""), b"".join(piece[4:] for piece in pieces)),
+        iptc=info.get("photoshop", {}).get(iptc.RESOURCE, b""),
+        comment=info.get("comment", b""),
+        ppi=info["dpi"][0] if info.get("jfif_unit") in (1, 2) else None,
+        has_gain_map="mp" in info and _has_gain_map(image, segments),
+    )
+
+
+def _has_gain_map(image: JpegImageFile, segments: list[bytes]) -> bool:
+    """Apple marks a gain map only in the header of the gain map itself, so those are searched as well."""
+    starts = []
+    with suppress(SyntaxError, TypeError, IndexError, KeyError):
+        for entry in (image._getmp() or {})[0xB002][1:8]:
+            if image.fp:
+                image.fp.seek(image.info["mpoffset"] + entry["DataOffset"])
+                starts.append(image.fp.read(4096))
+    return any(mark in part for part in segments + starts for mark in _GAIN_MAP_MARKS)
+
+
+def decode_reduced(image: JpegFile, factor: int) -> int:
+    """Decode at the smallest of 1, 1/2, 1/4 and 1/8 that `factor` allows, and return its divisor."""
+    scale = next(scale for scale in (8, 4, 2, 1) if scale <= min(factor, *image.size))
+    image.draft(None, (image.width // scale, image.height // scale))
+    image.decodermaxblock = 1 << 20  # fewer returns to Python, each of which waits for other threads
+    image.load()
+    return scale
+
+
+def encode(raster: "Raster", header: Header, quality: int) -> bytes:
+    resources = b"Photoshop 3.0\0" + iptc.as_resource(header.iptc) if header.iptc else b""
+    output = BytesIO()
+    raster.to_pillow().save(
+        output,
+        "JPEG",
+        quality=quality,
+        subsampling="4:4:4",
+        icc_profile=header.icc,
+        exif=b"Exif\0\0" + header.exif.to_bytes(),
+        xmp=b"".join(header.xmp),
+        comment=header.comment,
+        dpi=(header.ppi or 0,) * 2,
+        extra=resources and struct.pack(">HH", 0xFFED, len(resources) + 2) + resources,
+    )
+    return output.getvalue()

@@ -1,0 +1,1 @@
+"""EXIF, XMP and IPTC: what a cropped copy keeps, rewrites and drops."""

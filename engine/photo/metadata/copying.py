@@ -1,0 +1,58 @@
+"""Makes the header of a cropped copy from its original's."""
+
+from engine.photo.colour import describes, needs_conversion
+from engine.photo.formats import Format
+from engine.photo.framing import Framing
+from engine.photo.header import Header
+from engine.photo.metadata import iptc, xmp
+from engine.photo.metadata.exif_copy import exif_for_copy, without_largest_tag
+from engine.photo.metadata.xmp_copy import remove_largest_property, rewrite_for_copy
+from engine.photo.options import ExportOptions, is_ppi
+
+_PNG_TEXTS = {"Title": "title", "Author": "creator", "Description": "description", "Copyright": "rights"}
+_ATTACHMENTS = {
+    "The motion photo's video was left out.": (b"MotionPhoto", b"MicroVideo"),
+    "The depth map was left out.": (b"photos/1.0/depthmap", b"photos/dd/1.0/depthmap"),
+}
+
+
+def header_for_copy(
+    original: Header, framing: Framing, profile: bytes, format: Format, options: ExportOptions
+) -> tuple[Header, list[str]]:
+    """The header for pixels with this ICC profile, and a sentence for each notable thing that it lacks."""
+    ppi = next(
+        float(ppi) for ppi in (options.ppi, original.exif.ppi, original.ppi, 72) if ppi and is_ppi(ppi)
+    )
+    is_srgb = not profile or (describes(profile, "RGB") and not needs_conversion(profile, "RGB"))
+    exif = exif_for_copy(original.exif, framing, ppi, is_srgb, options.web)
+    block = iptc.iptc_for_copy(original.iptc, options.web)
+    rdf = xmp.parse(original.xmp)
+    rewrite_for_copy(rdf, framing, f"image/{format.name.lower()}", ppi, is_srgb, options.web)
+
+    # XMP is the one place that every format has, so it takes over what would otherwise be lost.
+    xmp.add_dublin_core(
+        rdf, {name: [original.texts[key]] for key, name in _PNG_TEXTS.items() if key in original.texts}
+    )
+    if not format.holds_iptc or len(block) > format.longest_block:
+        xmp.add_dublin_core(rdf, iptc.dublin_core(block))
+
+    notes = _attachments(original)
+    comment = b"" if options.web else original.comment
+    if max(map(len, (exif.to_bytes(), xmp.serialise(rdf), block, comment))) > format.longest_block:
+        notes.append(f"The longest metadata fields did not fit in a {format.name} file, and were left out.")
+        while len(exif.to_bytes()) > format.longest_block:
+            exif = without_largest_tag(exif)
+        while len(xmp.serialise(rdf)) > format.longest_block:
+            remove_largest_property(rdf)
+        block, comment = (part if len(part) <= format.longest_block else b"" for part in (block, comment))
+    return Header(
+        framing.size, profile, exif, (xmp.serialise(rdf),), block, comment, original.texts, ppi
+    ), notes
+
+
+def _attachments(original: Header) -> list[str]:
+    packets = b"".join(original.xmp)
+    notes = [note for note, marks in _ATTACHMENTS.items() if any(mark in packets for mark in marks)]
+    if original.has_gain_map:
+        notes.append("The HDR gain map was left out, so the copy shows in standard range.")
+    return notes

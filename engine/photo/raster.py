@@ -1,0 +1,165 @@
+"""Pixels at their full depth, in libvips. Slow to import, so it is imported where it is first needed."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pyvips
+from PIL import Image
+
+from engine.geometry import Crop, Size
+from engine.photo.colour import describes, needs_conversion
+from engine.photo.failures import Refusal
+from engine.photo.framing import sampling_matrix
+from engine.photo.header import Header
+from engine.photo.orientation import Orientation
+
+# What libvips calls each mode, at 8 and at 16 bits.
+_INTERPRETATIONS = {"L": ("b-w", "grey16"), "RGB": ("srgb", "rgb16"), "CMYK": ("cmyk", "cmyk")}
+_BICUBIC = pyvips.Interpolate.new("bicubic")
+
+
+@dataclass(frozen=True)
+class Raster:
+    """8-bit or 16-bit colour channels, and perhaps straight alpha. Nothing is computed until it is used."""
+
+    image: pyvips.Image
+    mode: str  # of the colour channels: "L", "RGB" or "CMYK"
+    profile: bytes
+
+    @classmethod
+    def from_file(cls, path: Path, loader: str, header: Header) -> Self:
+        # A Source, unlike a file name, is neither cached nor searched for [options].
+        source = pyvips.Source.new_from_file(os.fsencode(path))
+        limits = {} if loader == "webpload_source" else {"unlimited": True}  # the header has been checked
+        strictness = "truncated" if loader == "jpegload_source" else "error"  # as forgiving as Pillow
+        image = getattr(pyvips.Image, loader)(source, access="sequential", fail_on=strictness, **limits)
+        if image.interpretation in ("lab", "labs", "labq"):
+            image = image.colourspace("rgb16" if image.interpretation == "labs" else "srgb")
+        if image.format in ("float", "double"):
+            image = (image * 65535).rint().cast("ushort")
+        if image.format not in ("uchar", "ushort"):
+            raise Refusal("its pixels are signed or 32-bit integers, which are not supported")
+        mode = "CMYK" if image.interpretation == "cmyk" else "RGB" if image.bands >= 3 else "L"
+        bands = min(image.bands, len(mode) + (not header.has_spare_channels))
+        return cls._of(image.extract_band(0, n=bands), mode, header.profile)
+
+    @classmethod
+    def from_array(cls, samples: np.ndarray, mode: str, profile: bytes) -> Self:
+        return cls._of(pyvips.Image.new_from_array(samples), mode, profile)
+
+    @classmethod
+    def _of(cls, image: pyvips.Image, mode: str, profile: bytes) -> Self:
+        image = image.copy(interpretation=_INTERPRETATIONS[mode][image.format == "ushort"])
+        return cls(image, mode, profile if describes(profile, mode) else b"")
+
+    @property
+    def size(self) -> Size:
+        return self.image.width, self.image.height
+
+    @property
+    def is_deep(self) -> bool:
+        return self.image.format == "ushort"
+
+    @property
+    def has_alpha(self) -> bool:
+        return self.image.bands > len(self.mode)
+
+    @property
+    def _peak(self) -> int:
+        return 65535 if self.is_deep else 255
+
+    def decoded(self) -> Self:
+        """Read the file to its end, so that damage anywhere in it is found now."""
+        return replace(self, image=self.image.copy_memory())
+
+    def upright(self, orientation: Orientation) -> Self:
+        image = self.image.rot90().fliphor() if orientation.swap else self.image
+        image = image.fliphor() if orientation.flip_x else image
+        return replace(self, image=image.flipver() if orientation.flip_y else image)
+
+    def shrunk(self, factor: int) -> Self:
+        return replace(self, image=self.image.shrink(factor, factor, ceil=True)) if factor > 1 else self
+
+    def cropped(self, crop: Crop, size: Size) -> Self:
+        """The crop at this size. Pixels are copied where they can be, and otherwise rounded only once."""
+        full = crop.pixel_size(self.size)
+        enlarges = size[0] > full[0] or size[1] > full[1]
+        if crop.angle or enlarges:
+            image = _warp(self._premultiplied(self.image), crop, size if enlarges else full)
+        else:
+            image = self.image.crop(*crop.pixel_box(self.size)[:2], *full)
+            if size == full:
+                return replace(self, image=image)
+            image = self._premultiplied(image)
+        if (image.width, image.height) != size:
+            image = image.reduce(image.width / size[0], image.height / size[1], kernel="lanczos3", gap=_GAP)
+        if self.has_alpha:
+            alpha = image[-1]
+            image = (image[:-1] * self._peak / alpha).bandjoin(alpha)  # libvips divides by 0 to 0
+        return self._of(image.rint().cast(self.image.format), self.mode, self.profile)
+
+    def _premultiplied(self, image: pyvips.Image) -> pyvips.Image:
+        """Weighted by alpha, so that the colour of what is transparent does not bleed into what is not."""
+        if not self.has_alpha:
+            return image.cast("float")
+        return (image[:-1] * (image[-1] / self._peak)).bandjoin(image[-1])
+
+    def flattened(self) -> Self:
+        """Without alpha: on white."""
+        if not self.has_alpha:
+            return self
+        white = 0 if self.mode == "CMYK" else self._peak
+        image = (self.image[:-1].cast("float") - white) * (self.image[-1] / self._peak) + white
+        return replace(self, image=image.rint().cast(self.image.format))
+
+    def in_8_bits(self) -> Self:
+        if not self.is_deep:
+            return self
+        return self._of((self.image / 257).rint().cast("uchar"), self.mode, self.profile)
+
+    def in_srgb(self) -> Self:
+        colours = self.image[: len(self.mode)]
+        if needs_conversion(self.profile, self.mode):
+            colours = colours.copy()
+            colours.set_type(pyvips.GValue.blob_type, "icc-profile-data", self.profile)
+            colours = colours.icc_transform(
+                "srgb",
+                embedded=True,
+                intent="relative",
+                black_point_compensation=True,
+                depth=16 if self.is_deep else 8,
+            )
+        elif self.mode == "CMYK":
+            light = colours.invert()
+            colours = (light[:3] * (light[3] / self._peak)).rint().cast(self.image.format)
+        elif self.mode == "L":
+            colours = colours.bandjoin([colours, colours])
+        image = colours.bandjoin(self.image[-1]) if self.has_alpha else colours
+        return self._of(image, "RGB", pyvips.Image.profile_load("srgb"))
+
+    def to_pillow(self) -> Image.Image:
+        mode = self.mode + "A" * self.has_alpha
+        return Image.frombytes(mode, self.size, self.in_8_bits().image.write_to_memory())
+
+
+_GAP = 32.0  # up to this reduction Lanczos works alone; beyond it, its kernel would outgrow libvips' limit
+
+
+def _warp(image: pyvips.Image, crop: Crop, size: Size) -> pyvips.Image:
+    """Sample the crop bicubically. The photo's edge is continued outwards, so corners do not darken."""
+    matrix = sampling_matrix(crop, (image.width, image.height), size)
+    first = matrix @ (0.5, 0.5, 1) - 0.5  # libvips counts from the centre of the first pixel
+    forward = np.linalg.inv(matrix[:, :2])
+    dx, dy = (-forward @ first).tolist()
+    return image.affine(
+        forward.ravel().tolist(),
+        interpolate=_BICUBIC,
+        oarea=[0, 0, *size],
+        odx=dx,
+        ody=dy,
+        extend="copy",
+        premultiplied=True,
+    )

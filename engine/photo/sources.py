@@ -1,0 +1,132 @@
+"""Opens a file, a PIL image or an array as an `Original`: a header now, and pixels on demand."""
+
+import os
+import stat
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+from PIL import Image
+
+from engine.photo.failures import Refusal, naming
+from engine.photo.formats import JPEG, Format, identify, jpeg, memory
+from engine.photo.header import Header
+
+if TYPE_CHECKING:
+    from engine.photo.raster import Raster
+
+Source = str | os.PathLike[str] | Image.Image | np.ndarray
+
+_WARNINGS = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Reduced:
+    """8-bit RGB, L or CMYK pixels as stored, each standing for `factor` × `factor` of the original's."""
+
+    image: Image.Image
+    factor: int
+    profile: bytes
+
+
+class Original(Protocol):
+    header: Header
+
+    def reduced(self, factor: int) -> Reduced:
+        """The cheapest decode that is at most `factor` times smaller, with transparency shown on white."""
+
+    def raster(self) -> "Raster":
+        """All the pixels as stored, at their own depth."""
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[Original]:
+    """Anything that fails inside the block is raised as a PhotoError that names the source."""
+    if isinstance(source, Image.Image | np.ndarray):
+        with naming(name_of(source)):
+            yield _InMemory(source)
+        return
+    path = Path(source)
+    with naming(source):
+        _check_file(path)
+        with path.open("rb") as file:
+            format = identify(file, path.suffix)
+            with _quietly():
+                header = format.read_header(file)
+        yield _Jpeg(path, format, header) if format is JPEG else _File(path, format, header)
+
+
+def file_of(source: Source | None) -> Path | None:
+    """The file behind a source; a PIL image remembers the one that it was opened from."""
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "filename", None)
+    return Path(os.fsdecode(name)) if name else None
+
+
+def name_of(source: Source) -> str:
+    return str(file_of(source) or ("the array" if isinstance(source, np.ndarray) else "the image"))
+
+
+def _check_file(path: Path) -> None:
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise Refusal("this is a folder, not a photo" if path.is_dir() else "this is not an ordinary file")
+    if not status.st_size:
+        raise Refusal("the file is empty")
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Pillow warns of every flaw in EXIF, without the file's name. Warning filters are shared by threads."""
+    with _WARNINGS, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=r"PIL\.")
+        yield
+
+
+@dataclass
+class _File:
+    """Decoded by libvips, which streams, keeps 16 bits, and is not bound by Pillow's limit on size."""
+
+    path: Path
+    format: Format
+    header: Header
+
+    def reduced(self, factor: int) -> Reduced:
+        return Reduced(self.raster().flattened().shrunk(factor).in_srgb().to_pillow(), factor, b"")
+
+    def raster(self) -> "Raster":
+        from engine.photo.raster import Raster
+
+        return Raster.from_file(self.path, self.format.loader, self.header)
+
+
+class _Jpeg(_File):
+    """Reduced by Pillow inside the decoder, so that looking at a JPEG never loads libvips."""
+
+    def reduced(self, factor: int) -> Reduced:
+        with self.path.open("rb") as file:
+            with _quietly():
+                image = jpeg.JpegFile(file)
+            scale = jpeg.decode_reduced(image, factor)
+        rest = factor // scale
+        return Reduced(image.reduce(rest) if rest > 1 else image, scale * rest, self.header.profile)
+
+
+class _InMemory:
+    def __init__(self, source: Image.Image | np.ndarray) -> None:
+        self._source = memory.checked(source)
+        with _quietly():
+            self.header = memory.header_of(self._source)
+
+    def reduced(self, factor: int) -> Reduced:
+        image = memory.opaque_image(self._source)
+        return Reduced(image.reduce(factor) if factor > 1 else image, factor, self.header.profile)
+
+    def raster(self) -> "Raster":
+        from engine.photo.raster import Raster
+
+        return Raster.from_array(*memory.samples(self._source), self.header.profile)
