@@ -1,6 +1,5 @@
 """Pixels at their full depth, in libvips. Slow to import, so it is imported where it is first needed."""
 
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -12,6 +11,7 @@ from PIL import Image
 from engine.geometry import Crop, Size
 from engine.photo.colour import describes, needs_conversion
 from engine.photo.failures import Refusal
+from engine.photo.formats import Format
 from engine.photo.framing import sampling_matrix
 from engine.photo.header import Header
 from engine.photo.orientation import Orientation
@@ -19,6 +19,7 @@ from engine.photo.orientation import Orientation
 # What libvips calls each mode, at 8 and at 16 bits.
 _INTERPRETATIONS = {"L": ("b-w", "grey16"), "RGB": ("srgb", "rgb16"), "CMYK": ("cmyk", "cmyk")}
 _BICUBIC = pyvips.Interpolate.new("bicubic")
+_GAP = 32.0  # Lanczos alone makes reductions of up to twice this; libvips limits the size of its kernel
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,10 @@ class Raster:
     profile: bytes
 
     @classmethod
-    def from_file(cls, path: Path, loader: str, header: Header) -> Self:
-        # A Source, unlike a file name, is neither cached nor searched for [options].
-        source = pyvips.Source.new_from_file(os.fsencode(path))
-        limits = {} if loader == "webpload_source" else {"unlimited": True}  # the header has been checked
-        strictness = "truncated" if loader == "jpegload_source" else "error"  # as forgiving as Pillow
-        image = getattr(pyvips.Image, loader)(source, access="sequential", fail_on=strictness, **limits)
-        if image.interpretation in ("lab", "labs", "labq"):
-            image = image.colourspace("rgb16" if image.interpretation == "labs" else "srgb")
+    def from_file(cls, path: Path, format: Format, header: Header) -> Self:
+        image = format.load(path, header)
+        if image.interpretation in ("lab", "labs"):
+            image = image.colourspace("rgb16")
         if image.format in ("float", "double"):
             image = (image * 65535).rint().cast("ushort")
         if image.format not in ("uchar", "ushort"):
@@ -143,9 +140,6 @@ class Raster:
     def to_pillow(self) -> Image.Image:
         mode = self.mode + "A" * self.has_alpha
         return Image.frombytes(mode, self.size, self.in_8_bits().image.write_to_memory())
-
-
-_GAP = 32.0  # up to this reduction Lanczos works alone; beyond it, its kernel would outgrow libvips' limit
 
 
 def _warp(image: pyvips.Image, crop: Crop, size: Size) -> pyvips.Image:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from engine.geometry import Crop, Size
+from engine.geometry import Crop, Size, size_at
 from engine.photo.colour import to_srgb
 from engine.photo.framing import sampling_matrix
 from engine.photo.options import ExportOptions
@@ -46,6 +46,8 @@ def render_crop(source: Source | Photo, crop: Crop, long_edge: int) -> np.ndarra
     with opened(source.pixels if isinstance(source, Photo) else source) as original:
         header, orientation = original.header, original.header.exif.orientation
         size = limit.output_size(crop, header.upright_size)
+        if isinstance(source, Photo):  # its pixels have the photo's shape only to the nearest pixel
+            size = size_at(crop.ratio(source.size), max(size))
         reduced = original.reduced(max(crop.pixel_size(header.upright_size)) // max(size))
         matrix = sampling_matrix(orientation.stored_crop(crop), header.size, orientation.size(size))
         part = _sample(reduced.image, matrix / reduced.factor, orientation.size(size))

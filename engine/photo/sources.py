@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image
 
 from engine.photo.failures import Refusal, naming
-from engine.photo.formats import JPEG, Format, identify, jpeg, memory
+from engine.photo.formats import JPEG, TIFF, Format, identify, jpeg, memory, tiff
 from engine.photo.header import Header
 
 if TYPE_CHECKING:
@@ -58,7 +58,11 @@ def opened(source: Source) -> Iterator[Original]:
             format = identify(file, path.suffix)
             with _quietly():
                 header = format.read_header(file)
-        yield _Jpeg(path, format, header) if format is JPEG else _File(path, format, header)
+        if format is TIFF and tiff.is_8_bit_lab(header):
+            with Image.open(path) as image:
+                yield _InMemory(image)
+        else:
+            yield (_Jpeg if format is JPEG else _File)(path, format, header)
 
 
 def file_of(source: Source | None) -> Path | None:
@@ -101,7 +105,7 @@ class _File:
     def raster(self) -> "Raster":
         from engine.photo.raster import Raster
 
-        return Raster.from_file(self.path, self.format.loader, self.header)
+        return Raster.from_file(self.path, self.format, self.header)
 
 
 class _Jpeg(_File):
@@ -109,8 +113,7 @@ class _Jpeg(_File):
 
     def reduced(self, factor: int) -> Reduced:
         with self.path.open("rb") as file:
-            with _quietly():
-                image = jpeg.JpegFile(file)
+            image = jpeg.JpegFile(file)
             scale = jpeg.decode_reduced(image, factor)
         rest = factor // scale
         return Reduced(image.reduce(rest) if rest > 1 else image, scale * rest, self.header.profile)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from engine.photo.failures import Refusal, Unsupported
@@ -10,6 +11,8 @@ from engine.photo.formats import jpeg, png, tiff, webp
 from engine.photo.header import Header
 
 if TYPE_CHECKING:
+    import pyvips
+
     from engine.photo.raster import Raster
 
 
@@ -17,8 +20,8 @@ if TYPE_CHECKING:
 class Format:
     name: str
     signature: bytes  # a pattern for the first bytes of a file
-    loader: str  # in libvips
     read_header: Callable[[BinaryIO], Header]
+    load: Callable[[Path, Header], "pyvips.Image"]
     encode: Callable[["Raster", Header, int], bytes]  # the int is the quality
     modes: tuple[str, ...] = ("RGB", "L", "CMYK")
     holds_alpha: bool = True
@@ -29,16 +32,16 @@ class Format:
 
 
 JPEG = Format(
-    "JPEG", rb"\xff\xd8\xff", "jpegload_source", jpeg.read_header, jpeg.encode,
+    "JPEG", rb"\xff\xd8\xff", jpeg.read_header, jpeg.load, jpeg.encode,
     holds_alpha=False, holds_16_bits=False, longest_edge=65500, longest_block=65500,
 )  # fmt: skip
 PNG = Format(
-    "PNG", rb"\x89PNG\r\n\x1a\n", "pngload_source", png.read_header, png.encode,
+    "PNG", rb"\x89PNG\r\n\x1a\n", png.read_header, png.load, png.encode,
     modes=("RGB", "L"), holds_iptc=False,
 )  # fmt: skip
-TIFF = Format("TIFF", rb"II[*+]\0|MM\0[*+]", "tiffload_source", tiff.read_header, tiff.encode)
+TIFF = Format("TIFF", rb"II[*+]\0|MM\0[*+]", tiff.read_header, tiff.load, tiff.encode)
 WEBP = Format(
-    "WebP", rb"RIFF....WEBP", "webpload_source", webp.read_header, webp.encode,
+    "WebP", rb"RIFF....WEBP", webp.read_header, webp.load, webp.encode,
     modes=("RGB",), holds_16_bits=False, holds_iptc=False, longest_edge=16383,
 )  # fmt: skip
 

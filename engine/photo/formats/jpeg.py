@@ -3,16 +3,20 @@
 import struct
 from contextlib import suppress
 from io import BytesIO
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from PIL.JpegImagePlugin import JpegImageFile
 
 from engine.photo.failures import CUT_SHORT, Refusal
+from engine.photo.formats.streaming import stream
 from engine.photo.header import Header
 from engine.photo.metadata import iptc
 from engine.photo.metadata.exif import Exif
 
 if TYPE_CHECKING:
+    import pyvips
+
     from engine.photo.raster import Raster
 
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
@@ -21,6 +25,9 @@ _GAIN_MAP_MARKS = (b"hdr-gain-map", b"urn:iso:std:iso:ts:21496", b"HDRGainMap", 
 
 class JpegFile(JpegImageFile):
     """Unlike Image.open, heeds neither Pillow's limit on size nor its switch that allows truncated files."""
+
+    def _read_dpi_from_exif(self) -> None:
+        """Skipped: EXIF is read elsewhere, and here a flaw in it would make the whole file unreadable."""
 
     def load_read(self, read_bytes: int) -> bytes:
         assert self.fp is not None
@@ -68,6 +75,11 @@ def decode_reduced(image: JpegFile, factor: int) -> int:
     image.decodermaxblock = 1 << 20  # fewer returns to Python, each of which waits for other threads
     image.load()
     return scale
+
+
+def load(path: Path, header: Header) -> "pyvips.Image":
+    # As forgiving as Pillow, so that a photo which opens can also be exported.
+    return stream("jpegload_source", path, fail_on="truncated")
 
 
 def encode(raster: "Raster", header: Header, quality: int) -> bytes:

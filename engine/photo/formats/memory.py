@@ -4,14 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
+from PIL import Image, TiffTags
 from PIL.ExifTags import Base
 from PIL.JpegImagePlugin import JpegImageFile
 
 from engine.photo.failures import Refusal
 from engine.photo.formats import jpeg
 from engine.photo.header import Header, check_size
-from engine.photo.metadata.exif import Exif
+from engine.photo.metadata.exif import Exif, Tag
 
 Picture = Image.Image | np.ndarray
 
@@ -48,9 +48,20 @@ def header_of(picture: Picture) -> Header:
         )
     with suppress(Exception):  # Pillow raises on some EXIF beside pixels that are fine
         tags = picture.getexif()  # with any changes that the caller made
-        exif = header.exif if header.exif.main else Exif.from_block(tags.tobytes())
+        exif = header.exif if header.exif.main else _exif_of(tags)
         header = replace(header, exif=exif.with_orientation(tags.get(Base.Orientation, 1)))
     return header
+
+
+def _exif_of(tags: Image.Exif) -> Exif:
+    """Pillow reads text as Latin-1 but writes it as ASCII, so the original bytes are put back."""
+    exif = Exif.from_block(tags.tobytes())
+    texts = {
+        number: Tag(TiffTags.ASCII, text.encode("latin-1" if max(text) <= "\xff" else "utf-8"))
+        for number, text in tags.items()
+        if isinstance(text, str) and text
+    }
+    return replace(exif, main={**exif.main, **texts})
 
 
 def samples(picture: Picture) -> tuple[np.ndarray, str]:
@@ -58,9 +69,9 @@ def samples(picture: Picture) -> tuple[np.ndarray, str]:
     if isinstance(picture, np.ndarray):
         return picture, "RGB" if picture.shape[2] >= 3 else "L"
     if picture.mode.startswith("I"):
-        return np.atleast_3d(picture).clip(0, 65535).astype(np.uint16), "L"
+        return np.atleast_3d(np.asarray(picture)).clip(0, 65535).astype(np.uint16), "L"
     image = _plain(picture)
-    return np.atleast_3d(image), image.mode.removesuffix("A")
+    return np.atleast_3d(np.asarray(image)), image.mode.removesuffix("A")
 
 
 def opaque_image(picture: Picture) -> Image.Image:

@@ -6,16 +6,20 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from io import BytesIO
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from PIL.PngImagePlugin import putchunk
 
 from engine.photo.failures import CUT_SHORT, Refusal
+from engine.photo.formats.streaming import stream
 from engine.photo.header import Header, check_size
 from engine.photo.metadata import iptc
 from engine.photo.metadata.exif import Exif
 
 if TYPE_CHECKING:
+    import pyvips
+
     from engine.photo.raster import Raster
 
 _START = 33  # the signature and the IHDR chunk
@@ -77,9 +81,13 @@ def _inflate(data: bytes) -> bytes:
 def _raw_profile(texts: Mapping[str, str], name: str) -> bytes:
     """A block stored as ImageMagick does: a name, a length and hexadecimal digits, sometimes then rubbish."""
     with suppress(KeyError, ValueError):
-        _, length, *lines = texts[f"Raw profile type {name}"].split()
-        return bytes.fromhex("".join(lines)[: 2 * int(length)])
+        _, _, length, digits = texts[f"Raw profile type {name}"].split("\n", 3)
+        return bytes.fromhex("".join(digits.split())[: 2 * int(length)])
     return b""
+
+
+def load(path: Path, header: Header) -> "pyvips.Image":
+    return stream("pngload_source", path, fail_on="error")
 
 
 def encode(raster: "Raster", header: Header, quality: int) -> bytes:

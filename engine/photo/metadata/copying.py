@@ -5,7 +5,7 @@ from engine.photo.formats import Format
 from engine.photo.framing import Framing
 from engine.photo.header import Header
 from engine.photo.metadata import iptc, xmp
-from engine.photo.metadata.exif_copy import exif_for_copy, without_largest_tag
+from engine.photo.metadata.exif_copy import exif_for_copy, shortened
 from engine.photo.metadata.xmp_copy import remove_largest_property, rewrite_for_copy
 from engine.photo.options import ExportOptions, is_ppi
 
@@ -40,8 +40,7 @@ def header_for_copy(
     comment = b"" if options.web else original.comment
     if max(map(len, (exif.to_bytes(), xmp.serialise(rdf), block, comment))) > format.longest_block:
         notes.append(f"The longest metadata fields did not fit in a {format.name} file, and were left out.")
-        while len(exif.to_bytes()) > format.longest_block:
-            exif = without_largest_tag(exif)
+        exif = shortened(exif, format.longest_block)
         while len(xmp.serialise(rdf)) > format.longest_block:
             remove_largest_property(rdf)
         block, comment = (part if len(part) <= format.longest_block else b"" for part in (block, comment))

@@ -46,10 +46,10 @@ class Exif:
     def from_file(cls, file: BinaryIO) -> Self:
         """Whatever can be read of the TIFF structure that the file starts with."""
         head = file.read(8)
-        if head[2:3] == b"+":  # BigTIFF
+        if b"+" in head[2:4]:  # BigTIFF
             head += file.read(8)
         try:
-            first = Tag(TiffTags.LONG, ImageFileDirectory_v2(head).next)
+            first = Tag(TiffTags.LONG, _directory(head, None).next)
         except _MALFORMED:
             return cls()
         main = _read(file, head, first, None)
@@ -106,10 +106,15 @@ class Exif:
         return bytes(body)
 
 
+def _directory(head: bytes, group: int | None) -> ImageFileDirectory_v2:
+    # Pillow knows BigTIFF only by its little-endian signature, but takes the byte order separately.
+    return ImageFileDirectory_v2(head.replace(b"MM\0+", b"II+\0"), prefix=head[:2], group=group)
+
+
 def _read(file: BinaryIO, head: bytes, pointer: Tag | None, group: int | None) -> dict[int, Tag]:
     if pointer is None:
         return {}
-    directory = ImageFileDirectory_v2(head, group=group)
+    directory = _directory(head, group)
     with suppress(*_MALFORMED):
         file.seek(pointer.value)
         directory.load(file)

@@ -1,6 +1,8 @@
 """The EXIF of a cropped copy."""
 
-from dataclasses import replace
+import math
+from collections.abc import Callable
+from functools import partial
 
 from PIL.ExifTags import Base
 from PIL.TiffTags import LONG, RATIONAL, SHORT, UNDEFINED
@@ -11,7 +13,7 @@ from engine.photo.metadata.exif import Directory, Exif, Tag
 # The main directory also holds the layout of a TIFF, its layers and its previews, so only these are kept.
 _DESCRIPTIVE = {
     Base.DocumentName, Base.ImageDescription, Base.Make, Base.Model, Base.Software, Base.DateTime,
-    Base.Artist, Base.HostComputer, Base.Copyright, Base.Rating, Base.RatingPercent, Base.YCbCrPositioning,
+    Base.Artist, Base.HostComputer, Base.Copyright, Base.Rating, Base.RatingPercent,
     Base.DateTimeOriginal, Base.XPTitle, Base.XPComment, Base.XPAuthor, Base.XPKeywords, Base.XPSubject,
 }  # fmt: skip
 _STANDARD_CAPTURE = range(Base.ExposureTime, Base.Gamma + 1)
@@ -19,17 +21,22 @@ _SUBJECT = (0x9214, 0xA214)  # SubjectArea and SubjectLocation
 # A maker note hides previews and serial numbers, behind offsets that break when it is moved.
 _STALE = {Base.MakerNote, *_SUBJECT, Base.CompressedBitsPerPixel}
 _IDENTIFYING = {Base.BodySerialNumber, Base.LensSerialNumber, Base.ImageUniqueID, Base.CameraOwnerName}
+_REQUIRED: Directory = {
+    Base.ExifVersion: Tag(UNDEFINED, b"0232"),
+    Base.FlashPixVersion: Tag(UNDEFINED, b"0100"),
+    Base.ComponentsConfiguration: Tag(UNDEFINED, b"\1\2\3\0"),
+}
 _SRGB, _UNCALIBRATED = 1, 0xFFFF
 
 
 def exif_for_copy(exif: Exif, framing: Framing, ppi: float | None, is_srgb: bool, web: bool) -> Exif:
     dropped = _STALE | _IDENTIFYING if web else _STALE
     main = {number: tag for number, tag in exif.main.items() if number in _DESCRIPTIVE}
-    main[Base.Orientation] = Tag(SHORT, 1)
+    main[Base.Orientation] = main[Base.YCbCrPositioning] = Tag(SHORT, 1)
     main[Base.XResolution] = main[Base.YResolution] = Tag(RATIONAL, ppi or 72)
     main[Base.ResolutionUnit] = Tag(SHORT, 2)
-    capture = {
-        Base.ExifVersion: Tag(UNDEFINED, b"0232"),
+    capture: Directory = {
+        **_REQUIRED,
         **{n: tag for n, tag in exif.capture.items() if n in _STANDARD_CAPTURE and n not in dropped},
         **_subject(exif, framing),
         Base.ExifImageWidth: Tag(LONG, framing.size[0]),
@@ -37,30 +44,33 @@ def exif_for_copy(exif: Exif, framing: Framing, ppi: float | None, is_srgb: bool
         Base.ColorSpace: Tag(SHORT, _SRGB if is_srgb else _UNCALIBRATED),
     }
     interop = {n: tag for n, tag in exif.interop.items() if n <= 2 and not (is_srgb and exif.says_adobe_rgb)}
-    return Exif(*map(_writable, (main, capture, {} if web else exif.gps, interop)), exif.byte_order)
+    copy = Exif(main, capture, {} if web else exif.gps, interop, exif.byte_order)
+    return _filtered(copy, partial(_fits, math.inf))
 
 
-def without_largest_tag(exif: Exif) -> Exif:
-    directories = {name: dict(getattr(exif, name)) for name in ("main", "capture", "gps", "interop")}
-    _, name, number = max(
-        (len(repr(tag.value)), name, number)
-        for name, tags in directories.items()
-        for number, tag in tags.items()
+def shortened(exif: Exif, limit: int) -> Exif:
+    """Without its longest tags, if it would otherwise take more than `limit` bytes."""
+    longest = limit
+    while len(exif.to_bytes()) > limit:
+        exif = _filtered(exif, partial(_fits, longest))
+        longest //= 2
+    return exif
+
+
+def _filtered(exif: Exif, keep: Callable[[int, Tag], bool]) -> Exif:
+    main, capture, gps, interop = (
+        {number: tag for number, tag in tags.items() if keep(number, tag)}
+        for tags in (exif.main, exif.capture, exif.gps, exif.interop)
     )
-    del directories[name][number]
-    return replace(exif, **directories)
+    return Exif(main, capture, gps, interop, exif.byte_order)
 
 
-def _writable(tags: Directory) -> Directory:
-    """One malformed tag must not cost the copy all the others."""
-    kept = {}
-    for number, tag in tags.items():
-        try:
-            Exif(gps={number: tag}).to_bytes()
-        except Exception:  # Pillow raises whatever its packing happens to
-            continue
-        kept[number] = tag
-    return kept
+def _fits(limit: float, number: int, tag: Tag) -> bool:
+    """Whether the tag can be written, in this many bytes. A malformed one must not cost all the others."""
+    try:
+        return len(Exif({number: tag}).to_bytes()) <= limit
+    except Exception:  # Pillow raises whatever its packing happens to
+        return False
 
 
 def _subject(exif: Exif, framing: Framing) -> Directory:

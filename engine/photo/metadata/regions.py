@@ -20,7 +20,8 @@ def remap_regions(rdf: Element, framing: Framing) -> None:
         (_MWG + "RegionList", _MWG + "Name", _move_mwg),
         (_MICROSOFT_LIST, _MICROSOFT + "PersonDisplayName", _move_microsoft),
     ]
-    kept, lost = set(), set()
+    kept: set[str | None] = set()
+    lost: set[str | None] = set()
     for list_name, name, move in kinds:
         for regions in rdf.findall(f".//{list_name}/*"):
             for region in list(regions):

@@ -26,7 +26,7 @@ def parse(packets: Iterable[bytes]) -> Element:
         except etree.XMLSyntaxError:
             continue
         if root is not None:
-            etree.strip_elements(root, etree.Entity, etree.PI, with_tail=False)  # type: ignore[arg-type]
+            etree.strip_elements(root, etree.Entity, etree.PI, with_tail=False)
             for found in list(root.iter(RDF + "RDF")):
                 rdf.extend(found.findall(RDF + "Description"))
     remove(rdf, lambda name, _: ":" in name.rpartition("}")[2])  # a prefix that was never declared
@@ -45,7 +45,7 @@ def serialise(rdf: Element) -> bytes:
 
 def properties(rdf: Element) -> dict[str, int]:
     """The name of each top-level property, with its length."""
-    lengths = {}
+    lengths: dict[str, int] = {}
     for description in rdf:
         lengths |= {str(name): len(value) for name, value in description.items()}
         lengths |= {child.tag: len(etree.tostring(child)) for child in description}
