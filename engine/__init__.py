@@ -1,1 +1,34 @@
-"""Ranks crops of a photo and explains them."""
+"""Ranks crops of a photo and explains them. `Recomposer` is the place to start."""
+
+from engine.analysis import Analysis, Suggestion
+from engine.cropping.reasons import Reason
+from engine.cropping.steering import Steering
+from engine.errors import DeviceError, PhotoError
+from engine.geometry import REGIONS, WHOLE, Crop, aspect_ratio, largest_crop, size_at
+from engine.photo import PHOTO_SUFFIXES, Exported, ExportOptions, Photo, find_photos, read_photo, render_crop
+from engine.photo.writing import check_destination
+from engine.recomposer import Recomposer
+
+__all__ = [
+    "PHOTO_SUFFIXES",
+    "REGIONS",
+    "WHOLE",
+    "Analysis",
+    "Crop",
+    "DeviceError",
+    "ExportOptions",
+    "Exported",
+    "Photo",
+    "PhotoError",
+    "Reason",
+    "Recomposer",
+    "Steering",
+    "Suggestion",
+    "aspect_ratio",
+    "check_destination",
+    "find_photos",
+    "largest_crop",
+    "read_photo",
+    "render_crop",
+    "size_at",
+]

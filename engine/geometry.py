@@ -157,13 +157,34 @@ def turn(offsets: np.ndarray, angle: float, size: Size) -> np.ndarray:
 
 def fit_inside(boxes: np.ndarray, angle: float, size: Size) -> np.ndarray:
     """Move (n, 4) boxes, shrinking those that need it, until they lie in the photo when turned by `angle`."""
-    centres, halves = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]) / 2
-    reach = halves @ np.abs(turn(np.eye(2), angle, size))
+    reach = sides(boxes) / 2 @ np.abs(turn(np.eye(2), angle, size))
     shrink = np.minimum(1.0, 0.5 / reach.max(axis=1, keepdims=True))
-    halves, reach = halves * shrink, np.minimum(reach * shrink, 0.5)
-    centres = np.clip(centres, reach, 1 - reach)
-    fitted = np.concatenate([centres - halves, centres + halves], axis=1)
+    reach = np.minimum(reach * shrink, 0.5)
+    fitted = boxes_at(np.clip(centres(boxes), reach, 1 - reach), sides(boxes) * shrink)
     return fitted if angle else fitted.clip(0.0, 1.0)
+
+
+def boxes_at(middles: np.ndarray, extents: np.ndarray) -> np.ndarray:
+    """(..., 4) boxes from their (..., 2) centres and sides."""
+    return np.concatenate([middles - extents / 2, middles + extents / 2], axis=-1)
+
+
+def centres(boxes: np.ndarray) -> np.ndarray:
+    return (boxes[..., :2] + boxes[..., 2:]) / 2
+
+
+def sides(boxes: np.ndarray) -> np.ndarray:
+    return boxes[..., 2:] - boxes[..., :2]
+
+
+def bounds(boxes: np.ndarray) -> np.ndarray:
+    """The (4,) box around (n, 4) boxes."""
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+
+
+def within(window: Crop, boxes: np.ndarray) -> np.ndarray:
+    """(..., 4) boxes of the photo, as fractions of an unturned window of it."""
+    return (boxes - [window.left, window.top] * 2) / ([window.width, window.height] * 2)
 
 
 def areas(boxes: np.ndarray) -> np.ndarray:
@@ -187,3 +208,14 @@ def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """(n, m) intersection over union of n boxes with m boxes."""
     shared = overlaps(a, b)
     return shared / (areas(a)[:, None] + areas(b)[None, :] - shared)
+
+
+def in_crop_axes(crops: np.ndarray, things: np.ndarray, angle: float, size: Size) -> tuple[np.ndarray, np.ndarray]:
+    """Crops turned by `angle` and unturned boxes, on axes along the crops' edges, where `overlaps` applies again."""
+    if not angle:
+        return crops, things
+    back = turn(np.eye(2), -angle, size)
+    return (
+        boxes_at(centres(crops) @ back, sides(crops)),
+        boxes_at(centres(things) @ back, sides(things) @ np.abs(back)),
+    )

@@ -5,30 +5,62 @@ from itertools import product
 
 import numpy as np
 
-SCALES = np.linspace(1.0, 0.5, 11)
+from engine.geometry import boxes_at, centres, sides
+
+SCALES = tuple(np.linspace(1.0, 0.5, 11))
 """A window's sides as a share of those of the largest window of its aspect."""
-_STRIDE = 0.16  # of the window; refinement covers what lies between
-_MOST_STOPS = 48
-_FREE_TRIMS = (0.0, 0.07, 0.15, 0.25, 0.4)
+STRIDE = 0.2  # of the window; refinement covers what lies between
+_MOST_WINDOWS = 64  # at one scale
+_FREE_TRIMS = (0.0, 0.08, 0.18, 0.32)
 
 
-def boxes_at(centres: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    return np.concatenate([centres - sides / 2, centres + sides / 2], axis=-1)
-
-
-def sliding_windows(largest: np.ndarray, scales: Iterable[float] = SCALES) -> np.ndarray:
+def sliding_windows(largest: np.ndarray, scales: Iterable[float] = SCALES, stride: float = STRIDE) -> np.ndarray:
     """(n, 4) windows at each scale of the `largest` (width, height), slid from corner to corner."""
     windows = []
     for scale in scales:
-        sides = largest * scale
-        steps = np.minimum(np.ceil((1 - sides) / (_STRIDE * sides) - 1e-6), _MOST_STOPS)
-        steps = np.minimum(steps, np.ceil(steps * 12 / max(12, steps.prod() ** 0.5)))
-        xs, ys = (np.linspace(side / 2, 1 - side / 2, int(n) + 1) for side, n in zip(sides, steps, strict=True))
-        windows.append(boxes_at(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2), sides))
-    return np.concatenate(windows).clip(0, 1)
+        window = largest * scale
+        steps = np.ceil((1 - window) / (stride * window) - 1e-6).clip(0)
+        surplus = (steps + 1).prod() / (_MOST_WINDOWS * STRIDE / stride)
+        if surplus > 1:
+            steps = np.ceil(steps / surplus ** (1 / np.count_nonzero(steps)))
+        xs, ys = (np.arange(n + 1) / max(n, 1) for n in steps)
+        corners = np.stack([xs.repeat(len(ys)), np.tile(ys, len(xs))], axis=1) * (1 - window)
+        windows.append(np.concatenate([corners, corners + window], axis=1))
+    return np.concatenate(windows)
 
 
 def free_windows() -> np.ndarray:
     """(n, 4) crops of any aspect: each edge is trimmed on its own, and half of each side stays."""
     spans = [(a, 1 - b) for a, b in product(_FREE_TRIMS, repeat=2) if a + b <= 0.5]
     return np.array([(x[0], y[0], x[1], y[1]) for x, y in product(spans, repeat=2)])
+
+
+def moved_to_hold(boxes: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Those of (n, 4) boxes that are large enough for the (4,) target but miss it, moved just far enough."""
+    shifts = np.minimum(target[:2] - boxes[:, :2], 0) + np.maximum(target[2:] - boxes[:, 2:], 0)
+    useful = (sides(boxes) >= sides(target)).all(axis=1) & shifts.any(axis=1)
+    return (boxes + np.tile(shifts, 2))[useful]
+
+
+def beside(region: np.ndarray) -> np.ndarray:
+    """The strips of the photo to the left of, above, to the right of and below a (4,) region, if they exist."""
+    left, top, right, bottom = region
+    strips = np.array([(0, 0, left, 1), (0, 0, 1, top), (right, 0, 1, 1), (0, bottom, 1, 1)])
+    return strips[sides(strips).min(axis=1) > 0.02]
+
+
+def inside(window: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """(n, 4) boxes of a (4,) window, as fractions of the photo."""
+    return np.tile(window[:2], 2) + boxes * np.tile(sides(window), 2)
+
+
+def neighbours(boxes: np.ndarray, step: float, keep_aspect: bool) -> np.ndarray:
+    """The boxes one `step` (a share of their sides) away from (n, 4) boxes. They may leave the photo."""
+    if keep_aspect:
+        moves = step * np.array(list(product((-1, 0, 1), repeat=3)))
+        extents = sides(boxes)[:, None]
+        near = boxes_at(centres(boxes)[:, None] + moves[:, :2] / 2 * extents, extents * (1 + moves[:, 2:]))
+    else:
+        moves = np.array([move for move in product((-1, 0, 1), repeat=4) if np.abs(move).sum() <= 2])
+        near = (boxes[:, None] + 0.7 * step * moves * np.tile(sides(boxes), 2)[:, None]).clip(0, 1)
+    return near.reshape(-1, 4)

@@ -3,7 +3,25 @@
 import torch
 from torch import Tensor, nn
 
+VERDICTS = ("rating", "preference", "fit", "agreement")
+"""What is predicted of a crop.
+
+rating: its rating from 1 to 5, less 3. preference: a logit, whose differences predict people's votes on pairs.
+fit: its expected IoU with the crop that a person would choose at this aspect. agreement: the same at any aspect.
+Both IoUs are stored as `stretched` gives them.
+"""
 _GEOMETRY = 14
+
+
+def stretched(overlap: Tensor) -> Tensor:
+    """An IoU on about the scale of the other verdicts."""
+    return 5 * (overlap - 0.6)
+
+
+def blend(verdicts: Tensor) -> Tensor:
+    """One score from 1 to 5 for (..., verdicts). The weights were chosen on the validation splits."""
+    rating, preference, fit, agreement = verdicts.unbind(-1)
+    return 3 + rating + 0.2 * preference + 0.2 * fit + agreement.relu()
 
 
 def geometry(boxes: Tensor, ratios: Tensor) -> Tensor:

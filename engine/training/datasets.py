@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from engine.geometry import WHOLE, Crop
+from engine.geometry import WHOLE, Crop, within
 
 Row = dict[str, Any]
 OWN_LABELS = Path(__file__).parent / "labels"
@@ -67,8 +67,7 @@ class View:
 
     def place(self, boxes: np.ndarray) -> np.ndarray:
         """Where (..., 4) boxes of the photo lie in this view."""
-        window = self.window
-        placed = (boxes - [window.left, window.top] * 2) / ([window.width, window.height] * 2)
+        placed = within(self.window, boxes)
         return (mirror(placed) if self.mirrored else placed).astype(np.float32)
 
 

@@ -1,0 +1,140 @@
+"""The public face of the engine: a photo is analysed once, and every question after that is arithmetic."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from engine.cropping import score_map
+from engine.cropping.levelling import find_tilt
+from engine.cropping.people import WHOLE_SHARE
+from engine.cropping.reasons import Reason, Thing, find_things, reasons_for
+from engine.cropping.scene import Scene
+from engine.cropping.search import Search
+from engine.cropping.steering import Steering
+from engine.geometry import WHOLE, Aspect, Crop, Size, aspect_ratio
+from engine.photo import Photo, render_crop
+from engine.runtime.backend import Backend
+from engine.runtime.inputs import FACES_SIDE
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    crop: Crop
+    score: float
+    """From 1 to 5, as `Analysis.score` gives it."""
+    lost: tuple[Crop, ...]
+    """The main faces that this crop cannot keep whole."""
+    unmet: tuple[str, ...]
+    """A sentence for each wish of the `Steering` that this crop does not meet."""
+    _analysis: "Analysis" = field(repr=False, compare=False)
+
+    @property
+    def as_shot(self) -> bool:
+        """Whether this is the uncropped photo."""
+        return self.crop == WHOLE
+
+    @cached_property
+    def reasons(self) -> tuple[Reason, ...]:
+        return self._analysis.reasons(self.crop)
+
+
+class Analysis:
+    """What one pass of the network made of a photo. `Recomposer.analyze` gives one.
+
+    All maps cover the whole upright photo, and share one (h, w).
+    """
+
+    def __init__(self, photo: Photo, backend: Backend) -> None:
+        self.photo = photo
+        self._backend = backend
+        self._scene = Scene(backend, photo.pixels, photo.size)
+
+    @property
+    def size(self) -> Size:
+        """(width, height) of the upright photo, in pixels."""
+        return self.photo.size
+
+    def suggest(
+        self, aspect: Aspect = "original", count: int = 5, *, steering: Steering | None = None, angle: float = 0.0
+    ) -> list[Suggestion]:
+        """Up to `count` visibly different crops, best first, each turned by `angle`.
+
+        There is always one. There are fewer than `count` where no more keep the main faces and meet the wishes.
+        """
+        if count < 1:
+            raise ValueError(f"the number of suggestions must be 1 or more, not {count}")
+        search = Search(self._scene, aspect_ratio(aspect, self.size), steering or Steering(), angle)
+        return [
+            Suggestion(found.crop, found.score, self._lost(found.crop), found.unmet, self)
+            for found in search.best(count, self._look_closer)
+        ]
+
+    def score(self, crops: Iterable[Crop]) -> list[float]:
+        """A score from 1 to 5 for each crop."""
+        scores: list[float] = []
+        for angle, group in groupby(crops, lambda crop: crop.angle):
+            boxes = np.array([crop.box for crop in group])
+            if (boxes[:, :2] >= 1).any() or (boxes[:, 2:] <= 0).any() or np.abs(boxes - 0.5).max() > 1:
+                raise ValueError("a crop lies outside the photo: its edges are fractions, from 0 to 1")
+            scores += self._scene.score(boxes, angle).tolist()
+        return scores
+
+    def reasons(self, crop: Crop) -> tuple[Reason, ...]:
+        """One to three sentences on what a crop does, each tied to a place in the photo."""
+        return reasons_for(crop, self._scene, self._things)
+
+    @property
+    def saliency(self) -> np.ndarray:
+        """(h, w), from 0 to 1."""
+        return self._scene.maps.saliency
+
+    @property
+    def placement(self) -> np.ndarray:
+        """(10, h, w), from 1 to 5: the mean score of the crops that put each point in each region."""
+        return self._scene.placement
+
+    @cached_property
+    def score_map(self) -> np.ndarray:
+        """(10, h, w): `placement` times `saliency`. The nine thirds in reading order, then "outside"."""
+        return self.placement * self.saliency
+
+    def heatmap(self, crop: Crop, layers: np.ndarray | None = None) -> np.ndarray:
+        """(h, w): region i of the crop, taken from layer i of the score map, or of other `layers`."""
+        return score_map.heatmap(self.score_map if layers is None else layers, crop, self.size)
+
+    @property
+    def faces(self) -> tuple[Crop, ...]:
+        return _crops(self._scene.people.faces[self._scene.people.sure])
+
+    @property
+    def main_faces(self) -> tuple[Crop, ...]:
+        """The faces that suggestions keep whole wherever the aspect allows."""
+        return _crops(self._scene.people.faces[self._scene.people.main])
+
+    @property
+    def people(self) -> tuple[Crop, ...]:
+        return _crops(self._scene.people.persons)
+
+    @cached_property
+    def tilt(self) -> float | None:
+        """The `Crop.angle` that levels the photo; None without clear evidence."""
+        return find_tilt(self.photo.pixels)
+
+    @cached_property
+    def _things(self) -> list[Thing]:
+        return find_things(self._scene)
+
+    def _lost(self, crop: Crop) -> tuple[Crop, ...]:
+        people = self._scene.people
+        faces = people.faces[people.main]
+        return _crops(faces[people.kept(np.array([crop.box]), crop.angle, faces)[0] < WHOLE_SHARE])
+
+    def _look_closer(self, region: Crop) -> Scene:
+        return Scene(self._backend, render_crop(self.photo.source, region, 2 * FACES_SIDE), region.pixel_size(self.size))
+
+
+def _crops(boxes: np.ndarray) -> tuple[Crop, ...]:
+    return tuple(Crop(*box) for box in boxes)

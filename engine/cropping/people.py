@@ -1,0 +1,106 @@
+"""The people in a photo, and what a crop does to them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from engine.cropping.detections import detect
+from engine.geometry import Size, in_crop_axes, shares_kept, sides
+from engine.runtime.backend import Maps
+
+# Tuned on the validation split of the WIDER FACE photos.
+POSSIBLE_FACE, SURE_FACE, SURE_PERSON = 0.15, 0.35, 0.35
+_MAIN_HEIGHT = 0.045  # of the short side
+_MAIN_SHARE = 0.45  # of the largest face's height
+WHOLE_SHARE = 0.98
+
+_HEAD = np.array([-0.2, -0.45, 0.2, 0.25])  # hair, ears, chin and a little air, in face widths and heights
+_KNEES, _ANKLES = 0.73, 0.94  # down a standing person
+
+
+def ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    return ((values - low) / (high - low)).clip(0, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    faces: np.ndarray
+    """(n, 4), doubtful ones too."""
+    confidences: np.ndarray
+    persons: np.ndarray
+    """(m, 4)."""
+    size: Size
+
+    @classmethod
+    def found_in(cls, maps: Maps, size: Size) -> Self:
+        return cls(*detect(maps.faces, POSSIBLE_FACE), detect(maps.persons, SURE_PERSON)[0], size)
+
+    def without(self, region: np.ndarray) -> Self:
+        """Everyone who is not mostly inside a (4,) region."""
+        faces, persons = (shares_kept(region[None], boxes)[0] < 0.5 for boxes in (self.faces, self.persons))
+        return type(self)(self.faces[faces], self.confidences[faces], self.persons[persons], self.size)
+
+    @property
+    def sure(self) -> np.ndarray:
+        return self.confidences >= SURE_FACE
+
+    @cached_property
+    def _prominence(self) -> np.ndarray:
+        """(n,) each face's height over the least that a main face has."""
+        heights = sides(self.faces)[:, 1] * self.size[1] / min(self.size)
+        return heights / max(_MAIN_HEIGHT, _MAIN_SHARE * heights[self.sure].max(initial=0))
+
+    @cached_property
+    def main(self) -> np.ndarray:
+        """(n,) which faces must be kept. The others are doubtful, or belong to the background."""
+        return self.sure & (self._prominence >= 1)
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        """(n,) from 0 to 1: how likely each is a main face."""
+        return ramp(self.confidences, POSSIBLE_FACE, SURE_FACE + 0.1) * ramp(self._prominence, 0.7, 1.15)
+
+    @cached_property
+    def heads(self) -> np.ndarray:
+        """(n, 4) faces with their headroom, as far as the photo has it."""
+        return (self.faces + _HEAD * np.tile(sides(self.faces), 2)).clip(0, 1)
+
+    def kept(self, crops: np.ndarray, angle: float, things: np.ndarray) -> np.ndarray:
+        """(crops, things) shares kept."""
+        return shares_kept(*in_crop_axes(crops, things, angle, self.size))
+
+    def faces_lost(self, crops: np.ndarray, angle: float) -> np.ndarray:
+        """For each crop, how many main faces it loses. Large ones count more, and a cut one more than two absent."""
+        kept = self.kept(crops, angle, self.faces[self.main])
+        harm = (kept < WHOLE_SHARE) * (1 + 1.5 * (kept > 1 - WHOLE_SHARE))
+        return harm @ np.sqrt(self._prominence[self.main])
+
+    def cut_face(self, crops: np.ndarray, angle: float) -> np.ndarray:
+        """For each crop, from 0 to 1, how badly its edge runs through a face."""
+        kept = self.kept(crops, angle, self.faces)
+        return (np.minimum(ramp(kept, 0, 0.2), ramp(kept, 1, 0.8)) * self._weights).max(axis=1, initial=0)
+
+    def awkwardness(self, crops: np.ndarray, angle: float) -> np.ndarray:
+        """For each crop, in points of score: possible faces lost, heads without room, and bodies cut badly."""
+        missing = ramp(self.kept(crops, angle, self.faces), 1, 0.9) @ self._weights
+        heads = self.kept(crops, angle, self.heads)
+        cramped = (np.minimum(ramp(heads, 0, 0.15), ramp(heads, 1, 0.85)) * self._weights).max(axis=1, initial=0)
+        return 1.5 * missing + 1.0 * cramped + self._cut_bodies(crops, angle)
+
+    def _cut_bodies(self, crops: np.ndarray, angle: float) -> np.ndarray:
+        if not len(self.persons):
+            return np.zeros(len(crops))
+        extents = sides(self.persons) * self.size
+        weights = ramp(extents[:, 1] / max(extents[:, 1].max(), 0.3 * self.size[1]), 0.3, 0.7)
+        upright = (extents[:, 1] > 2 * extents[:, 0]) & (self.persons[:, 3] < 0.985)
+        crops, persons = in_crop_axes(crops, self.persons, angle, self.size)
+        # Where each of the crop's edges falls on each person: 0 at their left or top, 1 at their right or bottom.
+        edges = (crops[:, None] - np.tile(persons[:, :2], 2)) / np.tile(sides(persons), 2)
+        left, top, right, bottom = np.moveaxis(edges.clip(0, 1), -1, 0)
+        across, present = right - left, ramp((right - left) * (bottom - top), 0.02, 0.2)
+        sliced = np.minimum(ramp(across, 0.03, 0.2), ramp(across, 0.97, 0.6)) * ramp(bottom - top, 0, 0.2)
+        beheaded = ramp(top, 0.01, 0.08) * present
+        at_joint = np.maximum(ramp(abs(bottom - _KNEES), 0.06, 0.02), ramp(abs(bottom - _ANKLES), 0.055, 0.03))
+        return ((0.3 * sliced + 0.8 * beheaded + 0.25 * at_joint * upright * present) * weights).max(axis=1)
