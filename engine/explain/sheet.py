@@ -26,6 +26,7 @@ _SECTION_GAP = 44
 _WIDE, _NARROW = 1500, 960  # the width of a section, for a landscape photo and for a portrait one
 _PANORAMA = 2.4  # from this ratio on, two photos side by side are too small to read
 _FACE, _PERSON = "#56d8ff", "#ffb000"  # blue and orange stay apart in every kind of colour blindness
+_WARNING = "#ffc861"
 
 
 def write_explanation(
@@ -51,22 +52,19 @@ def _verdict(analysis: Analysis, suggestion: Suggestion, width: int) -> Image.Im
     """The cropped photo, with its score and reasons beside it."""
     result = _render(analysis, suggestion.crop, ((width - _GAP) // 2, 460))
     room = width - result.width - 2 * _GAP
-    comparison = "Well framed as shot" if suggestion.as_shot else f"As shot: {analysis.score([WHOLE])[0]:.1f}"
-    pixels = "{} x {} pixels".format(*suggestion.crop.pixel_size(analysis.size))
-    lines = [
-        column(
-            [
-                text(f"{suggestion.score:.1f} out of 5", room, 54, INK),
-                text(f"{comparison}  ·  {pixels}", room),
-            ],
-            0,
-        )
-    ]
+    whole = (
+        "well framed as shot"
+        if suggestion.as_shot
+        else f"uncropped, it scores {analysis.score([WHOLE])[0]:.1f}"
+    )
+    facts = "{} x {} pixels; {}".format(*suggestion.crop.pixel_size(analysis.size), whole)
+    lines = [column([text(f"{suggestion.score:.1f} out of 5", room, 54, INK), text(facts, room)], 0)]
     for number, reason in enumerate(suggestion.reasons, 1):
         badge = blank(marks.BADGE, marks.BADGE)
         marks.draw_badge(badge, (0, 0), number)
         lines.append(row([badge, text(reason, room - badge.width - _GAP, 24, INK)], _GAP))
-    lines += [text(wish, room, 22, _PERSON) for wish in suggestion.unmet]
+    lost = [f"Loses {len(suggestion.lost)} of the main faces."] if suggestion.lost else []
+    lines += [text(warning, room, 22, _WARNING) for warning in (*lost, *suggestion.unmet)]
     return row([result, column(lines, 22)], 2 * _GAP)
 
 

@@ -1,0 +1,38 @@
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from engine import WHOLE, Crop, Photo, read_photo
+from engine.geometry import OUTSIDE
+
+
+@dataclass
+class MadeUpAnalysis:
+    """One salient thing in the left half, which scores 1 in the first layer, and rises to 5 in the last."""
+
+    photo: Photo
+    faces = (Crop(0.2, 0.2, 0.3, 0.35),)
+    people = (Crop(0.15, 0.15, 0.35, 0.95),)
+    saliency = np.repeat([[1.0] * 6 + [0.0] * 6], 8, axis=0).astype(np.float32)
+    placement = np.linspace(1, 5, 10, dtype=np.float32)[:, None, None] * np.ones((8, 12), np.float32)
+
+    @property
+    def size(self):
+        return self.photo.size
+
+    def heatmap(self, crop, layers):
+        return layers[0 if crop == WHOLE else OUTSIDE]
+
+    def score(self, crops):
+        return [3.0] * len(crops)
+
+
+@pytest.fixture
+def analysis_of():
+    return lambda source: MadeUpAnalysis(read_photo(source))
+
+
+@pytest.fixture
+def analysis(analysis_of):
+    return analysis_of(np.full((80, 120, 3), (20, 200, 40), np.uint8))
