@@ -18,6 +18,7 @@ _STEEPNESS = np.linspace(-3, 3, 31)
 _CONVERGENCES = 2e-4 * np.sinh(_STEEPNESS)  # closest together near 0, where most photos are
 _PARALLEL = len(_CONVERGENCES) // 2
 _AGREEMENT = 1.2  # degrees: tilts this close to the likeliest are the same answer
+_LEVEL = 0.1  # degrees: less is not seen, and is not worth resampling a photo for
 _CLEAR = 1.2  # at this clarity, 4 % of unturned stock photos are given a tilt of over 1°
 
 
@@ -37,8 +38,9 @@ def find_tilt(pixels: np.ndarray) -> float | None:
     tilt = float(np.average(_TILTS, weights=belief * agreeing))
 
     clutter = verticals.strengths[64].sum(axis=0).mean()
-    clarity = _clarity(tilt, belief[agreeing].sum(), by_verticals[best], clutter)
-    return round(tilt, 2) + 0.0 if clarity > _CLEAR else None  # the sum turns -0.0 into 0.0
+    if _clarity(tilt, belief[agreeing].sum(), by_verticals[best], clutter) <= _CLEAR:
+        return None
+    return round(tilt, 2) if abs(tilt) >= _LEVEL else 0.0
 
 
 def _vertical_evidence(fans: np.ndarray) -> np.ndarray:

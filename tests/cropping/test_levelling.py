@@ -29,9 +29,13 @@ TOWERS = bars([(x, 400) for x in range(-150, 330, 60)], (0, -1100), (25, 0))  # 
 FENCE = bars([(-400, y) for y in range(-40, 300, 56)], (900, -30), (0, 20))  # nearly all rise to the right
 
 
-@pytest.mark.parametrize("tilt", [-9, -3, 0, 0.6, 1.3, 6])
+@pytest.mark.parametrize("tilt", [-9, -3, 0.6, 1.3, 6])
 def test_a_horizon_gives_its_tilt(tilt):
     assert find_tilt(drawn(SEA, tilt)) == pytest.approx(tilt, abs=0.15)
+
+
+def test_a_level_photo_is_not_turned_at_all():
+    assert find_tilt(drawn(SEA, 0.03)) == 0
 
 
 @pytest.mark.parametrize("size", [(256, 384), (1300, 1000), (2600, 260), (260, 1500)])
