@@ -2,16 +2,18 @@
 
 from engine.analysis import Analysis, Suggestion
 from engine.cropping.reasons import Reason
-from engine.cropping.steering import Steering
+from engine.cropping.steering import TIGHTEST, Steering
 from engine.errors import DeviceError, PhotoError
-from engine.geometry import REGIONS, WHOLE, Crop, aspect_ratio, largest_crop, size_at
+from engine.geometry import MAX_ANGLE, REGIONS, WHOLE, Crop, Size, aspect_ratio, largest_crop, size_at
 from engine.photo import PHOTO_SUFFIXES, Exported, ExportOptions, Photo, find_photos, read_photo, render_crop
 from engine.photo.writing import check_destination
 from engine.recomposer import Recomposer
 
 __all__ = [
+    "MAX_ANGLE",
     "PHOTO_SUFFIXES",
     "REGIONS",
+    "TIGHTEST",
     "WHOLE",
     "Analysis",
     "Crop",
@@ -22,6 +24,7 @@ __all__ = [
     "PhotoError",
     "Reason",
     "Recomposer",
+    "Size",
     "Steering",
     "Suggestion",
     "aspect_ratio",

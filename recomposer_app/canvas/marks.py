@@ -1,0 +1,37 @@
+"""Lines and captions that can be read over any photo."""
+
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from engine import Crop
+from recomposer_app import theme
+from recomposer_app.canvas.camera import Camera
+
+
+def polygon(camera: Camera, crop: Crop) -> QPolygonF:
+    return camera.transform.map(QPolygonF([QPointF(x, y) for x, y in crop.corners(camera.size)]))
+
+
+def paint_outline(painter: QPainter, shape: QPolygonF, colour: str, *, dashed: bool = False) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(theme.faded("black", 0.45), 3.5))
+    painter.drawPolygon(shape)
+    painter.setPen(QPen(QColor(colour), 1.5, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
+    painter.drawPolygon(shape)
+
+
+def paint_chip(
+    painter: QPainter, at: QPointF, text: str, colour: str = theme.TEXT, *, centred: bool = False
+) -> None:
+    """A caption on a dark plate, with its top left corner or its centre `at` a point."""
+    plate = QRectF(QPointF(), QFontMetricsF(painter.font()).size(0, text)) + QMarginsF(6, 2, 6, 2)
+    (plate.moveCenter if centred else plate.moveTopLeft)(at)
+    paint_plate(painter, plate)
+    painter.setPen(QColor(colour))
+    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def paint_plate(painter: QPainter, plate: QRectF) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.faded(theme.SURROUND, 0.85))
+    painter.drawRoundedRect(plate, 4, 4)

@@ -1,0 +1,71 @@
+"""How the photo is being looked at. None of this is an edit, so none of it is undone."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any, Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from engine import Crop
+
+Region = Literal["keep", "leave_out"]
+"""A field of `Steering` that is drawn on the photo."""
+
+
+class Guide(Enum):
+    NONE = "No Guides"
+    THIRDS = "Thirds"
+    GOLDEN = "Golden Ratio"
+    DIAGONALS = "Diagonals"
+    CENTRE = "Centre"
+
+
+class Explain(Enum):
+    NONE = "No Overlay"
+    HEATMAP = "Heatmap of the Crop"
+    SALIENCY = "What Draws the Eye"
+    PEOPLE = "Faces and People"
+    GRID = "All Ten Layers"
+    LAYER = "One Layer"
+
+
+@dataclass(frozen=True)
+class Look:
+    guide: Guide = Guide.THIRDS
+    explain: Explain = Explain.NONE
+    layer: int = 0
+    comparing: bool = False
+    drawing: Region | None = None
+    spotlight: Crop | None = None
+
+
+class Display(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.look = Look()
+
+    def set(self, **changes: Any) -> None:
+        before, self.look = self.look, replace(self.look, **changes)
+        if self.look != before:
+            self.changed.emit()
+
+    def explain(self, what: Explain, layer: int = 0) -> None:
+        """Show an explanation, or hide it if it is already shown."""
+        self.set(explain=Explain.NONE if self.explains(what, layer) else what, layer=layer, comparing=False)
+
+    def explains(self, what: Explain, layer: int = 0) -> bool:
+        return self.look.explain is what and (what is not Explain.LAYER or self.look.layer == layer)
+
+    def toggle_comparison(self) -> None:
+        self.set(comparing=not self.look.comparing, drawing=None)
+
+    def cycle_guides(self) -> None:
+        guides = list(Guide)
+        self.set(guide=guides[(guides.index(self.look.guide) + 1) % len(guides)])
+
+    def draw(self, region: Region) -> None:
+        """Take up the tool that draws a region, or put it down."""
+        explain = Explain.NONE if self.explains(Explain.GRID) else self.look.explain
+        self.set(drawing=None if self.look.drawing == region else region, comparing=False, explain=explain)

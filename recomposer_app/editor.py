@@ -1,0 +1,218 @@
+"""Keeps the session supplied with analyses and suggestions, for the photo in view and its neighbours."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from engine import WHOLE, Analysis, PhotoError, Recomposer, Suggestion
+from recomposer_app import reframing
+from recomposer_app.edits import Identity
+from recomposer_app.images import thumbnail
+from recomposer_app.session import Request, Session
+from recomposer_app.workers import Job, Workers
+
+SUGGESTIONS = 5
+LEVEL_ENOUGH = 0.05  # degrees
+
+
+@dataclass(frozen=True)
+class PhotoFile:
+    """A file as it is now. Results are filed under this, so that those of a changed file are never shown."""
+
+    path: Path
+    stamp: tuple[int, ...]
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        try:
+            status = path.stat()
+        except (OSError, ValueError):
+            return cls(path, ())
+        return cls(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+@dataclass(frozen=True)
+class Study:
+    """An analysed photo, with its score and thumbnail as shot."""
+
+    analysis: Analysis
+    identity: Identity
+    score: float
+    thumbnail: QImage
+
+
+@dataclass(frozen=True)
+class Ranking:
+    request: Request
+    suggestions: tuple[Suggestion, ...] = ()
+    thumbnails: tuple[QImage, ...] = ()
+
+
+class Editor(QObject):
+    changed = Signal()
+    """Anything but a drag: the photo, its crop, its analysis or its suggestions."""
+    rescored = Signal()
+    """The crop moved, by a drag too."""
+    said = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, recomposer: Recomposer, session: Session, workers: Workers) -> None:
+        super().__init__()
+        self.recomposer, self.session = recomposer, session
+        self.nearby: list[PhotoFile] = []
+        """The files of `Session.nearby`. Nothing is cached for any other."""
+        self.score = 0.0
+        self.studies: dict[PhotoFile, Study | PhotoError] = {}
+        self._rankings: dict[PhotoFile, Ranking] = {}
+        self._to_level: PhotoFile | None = None
+        self._analysing, self._suggesting = workers.lane(2), workers.lane()
+        session.moved.connect(self.look_at_files)
+        session.changed.connect(self._update)
+        session.dragged.connect(self._rescore)
+        warm_up = Job("warm up", "The model", recomposer.warm_up, lambda _: self._update(), self._report)
+        workers.lane().add(warm_up)
+
+    @property
+    def file(self) -> PhotoFile | None:
+        return self.nearby[0] if self.nearby else None
+
+    @property
+    def study(self) -> Study | None:
+        found = self.studies.get(self.file) if self.file else None
+        return found if isinstance(found, Study) else None
+
+    @property
+    def error(self) -> PhotoError | None:
+        found = self.studies.get(self.file) if self.file else None
+        return found if isinstance(found, PhotoError) else None
+
+    @property
+    def ranking(self) -> Ranking | None:
+        """The suggestions for the aspect, steering and angle in force; None while they are on their way."""
+        return self._ranking_of(self.file) if self.file and self.study else None
+
+    @property
+    def suggestion(self) -> Suggestion | None:
+        """The suggestion that the crop is, if it is one."""
+        suggestions = self.ranking.suggestions if self.ranking else ()
+        return next((one for one in suggestions if reframing.same(one.crop, self.session.framing.crop)), None)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the crop on show is more than a stand-in."""
+        return bool(self.study and (self.ranking or self.session.framing.is_users))
+
+    def look_at_files(self) -> None:
+        """See which files are near, and whether another program has changed them."""
+        self.nearby = [PhotoFile.at(path) for path in self.session.nearby]
+        self.studies = {file: found for file, found in self.studies.items() if file in self.nearby}
+        self._rankings = {file: found for file, found in self._rankings.items() if file in self.nearby}
+        if self._to_level != self.file:
+            self._to_level = None
+        self._update()
+
+    def take(self, rank: int) -> None:
+        if self.ranking and rank < len(self.ranking.suggestions):
+            self.session.set_crop(self.ranking.suggestions[rank].crop, "Suggestion")
+
+    def level(self) -> None:
+        self._to_level = self.file
+        self._update()
+
+    def _ranking_of(self, file: PhotoFile) -> Ranking | None:
+        ranking = self._rankings.get(file)
+        return ranking if ranking and ranking.request == self.session.request_for(file.path) else None
+
+    def _update(self) -> None:
+        for file in self.nearby:
+            if (ranking := self._ranking_of(file)) and ranking.suggestions:
+                self.session.offer(file.path, ranking.suggestions[0].crop)
+        # The neighbours wait until the photo in view is done: on few cores they would slow it down.
+        files = self.nearby if self.file in self.studies else self.nearby[:1]
+        self._analysing.want(self._study_job(file) for file in files if file not in self.studies)
+        self._suggesting.want(self._suggestion_jobs())
+        self._rescore()
+        self.changed.emit()
+
+    def _rescore(self) -> None:
+        if self.study:
+            (self.score,) = self.study.analysis.score([self.session.crop])
+        self.rescored.emit()
+
+    def _study_job(self, file: PhotoFile) -> Job[Study]:
+        keep = partial(self._keep_study, file)
+        return Job(file, file.path, partial(_study, self.recomposer, file.path), keep, keep)
+
+    def _suggestion_jobs(self) -> Iterator[Job[Any]]:
+        for file in self.nearby:
+            study = self.studies.get(file)
+            if not isinstance(study, Study):
+                continue
+            if file == self._to_level:
+                measure = partial(getattr, study.analysis, "tilt")
+                yield Job(file, file.path, measure, partial(self._level, file), self._give_up_levelling)
+            if not self._ranking_of(file):
+                request = self.session.request_for(file.path)
+                rank, keep = partial(_rank, study.analysis, request), partial(self._keep_ranking, file)
+                yield Job(
+                    (file, request), file.path, rank, keep, partial(self._give_up_ranking, file, request)
+                )
+
+    def _keep_study(self, file: PhotoFile, found: Study | PhotoError) -> None:
+        if file in self.nearby:
+            self.studies[file] = found
+            if isinstance(found, Study):
+                self.session.identify(found.identity)
+        self._update()
+
+    def _keep_ranking(self, file: PhotoFile, ranking: Ranking) -> None:
+        if file in self.studies and not self._ranking_of(file):
+            self._rankings[file] = ranking
+        self._update()
+
+    def _give_up_ranking(self, file: PhotoFile, request: Request, error: PhotoError) -> None:
+        if file == self.file:
+            self._report(error)
+        self._keep_ranking(file, Ranking(request))
+
+    def _level(self, file: PhotoFile, tilt: float | None) -> None:
+        if file != self._to_level:
+            return
+        self._to_level = None
+        if tilt is None:
+            self.said.emit(
+                "No clear horizon or upright lines to level by. Turn the crop by its round handle."
+            )
+        elif abs(tilt - self.session.crop.angle) < LEVEL_ENOUGH:
+            self.said.emit("This is level already.")
+        else:
+            self.session.level(tilt)
+            self.said.emit(f"Levelled by {abs(tilt):.1f}°.")
+
+    def _give_up_levelling(self, error: PhotoError) -> None:
+        self._to_level = None
+        self._report(error)
+
+    def _report(self, error: PhotoError) -> None:
+        self.failed.emit(str(error))
+
+
+def _study(recomposer: Recomposer, path: Path) -> Study:
+    analysis = recomposer.analyze(path)
+    (score,) = analysis.score([WHOLE])
+    return Study(analysis, Identity.of(path, analysis.photo), score, thumbnail(analysis.photo, WHOLE))
+
+
+def _rank(analysis: Analysis, request: Request) -> Ranking:
+    suggestions = analysis.suggest(
+        request.aspect, SUGGESTIONS, steering=request.steering, angle=request.angle
+    )
+    thumbnails = [thumbnail(analysis.photo, suggestion.crop) for suggestion in suggestions]
+    if suggestions:
+        _ = suggestions[0].reasons  # worked out here, not when the panel first asks
+    return Ranking(request, tuple(suggestions), tuple(thumbnails))

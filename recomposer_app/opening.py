@@ -1,0 +1,82 @@
+"""The ways in which photos get into the window."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from engine import PHOTO_SUFFIXES, find_photos
+from recomposer_app.preferences import Preferences
+from recomposer_app.session import Session
+from recomposer_app.theme import RESOURCES
+from recomposer_app.workers import Job, Workers
+
+SAMPLE = Path(str(RESOURCES / "sample.jpg"))
+RECENT = 10
+
+
+def pictures_folder() -> Path:
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation))
+    return folder if folder.is_dir() else Path.home()
+
+
+class Opener(QObject):
+    failed = Signal(str)
+    recent_changed = Signal()
+
+    def __init__(self, window: QWidget, session: Session, preferences: Preferences, workers: Workers) -> None:
+        super().__init__(window)
+        self._window, self._session, self._preferences = window, session, preferences
+        self._lane = workers.lane()
+        session.moved.connect(self._remember_place)
+
+    @property
+    def recent(self) -> list[Path]:
+        names: list[object] = self._preferences.get("recent", [])
+        return [Path(str(name)) for name in names]
+
+    def open(self, paths: list[Path]) -> None:
+        """Photos and folders. They replace those in the filmstrip."""
+        if paths:
+            show, fail = partial(self._show, paths), lambda error: self.failed.emit(str(error))
+            self._lane.add(Job(tuple(paths), paths[0], partial(_list, paths), show, fail))
+
+    def open_sample(self) -> None:
+        self.open([SAMPLE])
+
+    def ask_for_photos(self) -> None:
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(PHOTO_SUFFIXES))
+        kinds = f"Photos ({patterns});;All files (*)"
+        names, _ = QFileDialog.getOpenFileNames(self._window, "Open Photos", self._last_folder(), kinds)
+        self.open([Path(name) for name in names])
+
+    def ask_for_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._window, "Open Folder", self._last_folder()):
+            self.open([Path(name)])
+
+    def set_recent(self, paths: list[Path]) -> None:
+        self._preferences.set("recent", [str(path) for path in dict.fromkeys(paths)][:RECENT])
+        self.recent_changed.emit()
+
+    def _last_folder(self) -> str:
+        last = self._preferences.get("last_photo", "")
+        return str(Path(last).parent if last else pictures_folder())
+
+    def _show(self, asked: list[Path], photos: list[Path]) -> None:
+        if not photos:
+            self.failed.emit(f"{asked[0]}: there are no photos in this folder")
+            return
+        last = Path(self._preferences.get("last_photo", ""))
+        self._session.open(photos, photos.index(last) if last in photos else 0)
+        if asked != [SAMPLE]:
+            self.set_recent([path.absolute() for path in asked[:RECENT]] + self.recent)
+
+    def _remember_place(self) -> None:
+        if self._session.path not in (None, SAMPLE):
+            self._preferences.set("last_photo", str(self._session.path))
+
+
+def _list(paths: list[Path]) -> list[Path]:
+    """Resolved, so that a photo has the same crops by whichever way it is reached."""
+    return list(dict.fromkeys(find_photos([path.resolve() for path in paths])))

@@ -1,0 +1,27 @@
+"""What Recomposer is, and what its weights may be used for."""
+
+from importlib.metadata import version
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+ABOUT = """\
+Ranks crops of a photo and shows why, after the composition score maps of Cheng, Lin and Allebach. \
+It runs on this computer alone and never changes an original.
+
+The code is under the MIT licence. The weights are not: they were trained partly on data sets that are \
+licensed for research only, so check their model card before any commercial use.
+
+A score is a model's estimate of common taste, not a verdict on your picture. \
+Faces can be missed, so look before you deliver.
+
+Built with Qt for Python and libvips (both LGPL) and ONNX Runtime."""
+
+
+def show_about(parent: QWidget) -> None:
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("About Recomposer")
+    box.setText(f"Recomposer {version('recomposer')}\n\n{ABOUT}")
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()

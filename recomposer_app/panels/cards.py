@@ -1,0 +1,65 @@
+"""A crop as a thumbnail with its score."""
+
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton
+
+from recomposer_app import theme
+from recomposer_app.canvas.photo import on_device_pixels
+
+CAPTION_HEIGHT = 20
+
+
+def paint_thumbnail(painter: QPainter, image: QImage, room: QRectF) -> QRectF:
+    """Fit an image in a room, pixel for pixel, and say where it went."""
+    ratio = painter.device().devicePixelRatioF()
+    size = image.size().scaled((room.size() * ratio).toSize(), Qt.AspectRatioMode.KeepAspectRatio)
+    size = size.expandedTo(QSize(1, 1))
+    scaled = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+    place = QRectF(room.topLeft(), QSizeF(size) / ratio)
+    place.moveCenter(room.center())
+    place = on_device_pixels(place, scaled, ratio)
+    painter.drawImage(place, scaled)
+    return place
+
+
+class Card(QAbstractButton):
+    def __init__(self, caption: str, name: str) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setText(caption)
+        self.setAccessibleName(name)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFixedHeight(92)
+        self.current = False
+        self._image: QImage | None = None
+        self._score, self._flawed = 0.0, False
+
+    def present(
+        self, image: QImage | None, score: float = 0.0, *, current: bool = False, flaw: str = ""
+    ) -> None:
+        """Without an image the card is an empty place."""
+        self._image, self._score, self.current, self._flawed = image, score, current, bool(flaw)
+        self.setEnabled(image is not None)
+        self.setToolTip(flaw)
+        self.setAccessibleDescription(f"Score {score:.1f}. {flaw}" if image else "")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            is_pointed_at = self.isEnabled() and (self.underMouse() or self.hasFocus())
+            painter.setBrush(QColor(theme.RAISED) if is_pointed_at else theme.faded(theme.CONTROL, 0.6))
+            painter.setPen(QPen(QColor(theme.ACCENT), 1.5) if self.current else QPen(Qt.PenStyle.NoPen))
+            painter.drawRoundedRect(area, 5, 5)
+            if not self._image:
+                return
+            paint_thumbnail(painter, self._image, area.adjusted(4, 4, -4, -CAPTION_HEIGHT))
+            line = area.adjusted(7, area.height() - CAPTION_HEIGHT, -7, 0)
+            painter.setPen(QColor(theme.MUTED))
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, self.text())
+            painter.setPen(QColor(theme.WARNING if self._flawed else theme.TEXT))
+            score = f"{'! ' if self._flawed else ''}{self._score:.1f}"
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, score)

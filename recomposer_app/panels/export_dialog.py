@@ -1,0 +1,182 @@
+"""Where and how to write a cropped copy."""
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
+
+from engine import Crop, ExportOptions, Size
+from recomposer_app import theme
+from recomposer_app.opening import SAMPLE, pictures_folder
+from recomposer_app.panels.controls import named
+from recomposer_app.panels.export_size import Sizing
+from recomposer_app.panels.questions import confirm
+from recomposer_app.preferences import Preferences
+
+FORMATS = {"JPEG": (".jpg", ".jpeg"), "PNG": (".png",), "TIFF": (".tif", ".tiff"), "WebP": (".webp",)}
+LOSSY = ("JPEG", "WebP")
+MASTER, WEB = "Master", "For the web"
+PURPOSES = {
+    MASTER: "Keeps the colour profile and capture data, and the bit depth where the format can.",
+    WEB: "An sRGB JPEG. Location and serial numbers are removed; copyright is kept.",
+}
+SOFT_BELOW_PPI = 150
+
+
+class ExportDialog(QDialog):
+    confirmed = Signal(object, object)
+    """The destination and the ExportOptions."""
+
+    def __init__(
+        self, parent: QWidget, preferences: Preferences, source: Path, size: Size, crop: Crop, aspect: str
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._preferences, self._source, self._size, self._crop = preferences, source, size, crop
+        # What the user chose is kept apart from what a social preset forces, and comes back after one.
+        self._chosen = {
+            "purpose": preferences.get("export/purpose", MASTER),
+            "format": preferences.get("export/format", "JPEG"),
+        }
+
+        tag = aspect.replace(":", "x") if ":" in aspect else "crop"
+        self.name = named(QLineEdit(f"{source.stem}-{tag}"), "File name")
+        self.name.setMinimumWidth(340)
+        self.suffix = theme.label(role="muted")
+        self._beside = beside = pictures_folder() if source == SAMPLE else source.parent
+        self.folder = named(QLineEdit(preferences.get("export/folder", "") or str(beside)), "Folder")
+        browse = QPushButton("Choose…", autoDefault=False)
+        browse.clicked.connect(self._browse)
+        self.purpose, self.format = named(QComboBox(), "Purpose"), named(QComboBox(), "Format")
+        self.purpose.addItems(list(PURPOSES))
+        self.format.addItems(list(FORMATS))
+        self.quality = named(QSpinBox(minimum=1, maximum=100, prefix="Quality "), "Quality")
+        self.quality.setValue(preferences.get("export/quality", ExportOptions().quality))
+        self.meaning, self.result_line = theme.label(role="muted", wrap=True), theme.label()
+        self.caution = theme.label(role="warning", wrap=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.export_button = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.export_button.setProperty("role", "primary")
+        self.export_button.setDefault(True)
+        buttons.accepted.connect(self._check)
+        buttons.rejected.connect(self.reject)
+
+        self._form = form = QFormLayout(self, verticalSpacing=9, horizontalSpacing=14)
+        form.setContentsMargins(20, 18, 20, 14)
+        form.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        form.addRow("Name", _row(self.name, self.suffix))
+        form.addRow("Folder", _row(self.folder, browse))
+        form.addRow("Purpose", self.purpose)
+        form.addRow("", self.meaning)
+        form.addRow("Format", _row(self.format, self.quality))
+        self.sizing = Sizing(form, preferences, crop, size)
+        form.addRow("Result", self.result_line)
+        form.addRow("", self.caution)
+        form.addRow(buttons)
+
+        self.purpose.textActivated.connect(partial(self._choose, "purpose"))
+        self.format.textActivated.connect(partial(self._choose, "format"))
+        for signal in (self.sizing.changed, self.name.textChanged, self.folder.textChanged):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def destination(self) -> Path:
+        name, suffixes = self.name.text().strip(), FORMATS[self.format.currentText()]
+        folder = self._beside / os.path.expanduser(self.folder.text())  # noqa: PTH111 (Path's raises on "~nobody")
+        return folder / (name if name.lower().endswith(suffixes) else name + suffixes[0])
+
+    def options(self) -> ExportOptions:
+        return replace(
+            self.sizing.options(), quality=self.quality.value(), web=self.purpose.currentText() == WEB
+        )
+
+    def _choose(self, what: str, text: str) -> None:
+        self._chosen[what] = text
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.purpose.setCurrentText(WEB if self.sizing.is_for_web else self._chosen["purpose"])
+        self.purpose.setEnabled(not self.sizing.is_for_web)
+        is_web = self.purpose.currentText() == WEB
+        self.format.setCurrentText("JPEG" if is_web else self._chosen["format"])
+        self.format.setEnabled(not is_web)
+        self.quality.setEnabled(self.format.currentText() in LOSSY)
+        self.meaning.setText(PURPOSES[self.purpose.currentText()])
+        self.suffix.setText(FORMATS[self.format.currentText()][0])
+        try:
+            options = self.options()
+        except ValueError as error:
+            self.result_line.setText("–")
+            self.export_button.setEnabled(False)
+            self._warn(f"This cannot be exported: {error}.")
+            return
+        self.export_button.setEnabled(bool(self.name.text().strip()))
+        width, height = options.output_size(self._crop, self._size)
+        resolution = f"  ·  {options.ppi:.0f} pixels per inch" if options.ppi else ""
+        self.result_line.setText(f"{width} × {height} px  ·  {width * height / 1e6:.1f} MP{resolution}")
+        own_width, own_height = self._crop.pixel_size(self._size)
+        if self.sizing.is_print and self.sizing.native_ppi < SOFT_BELOW_PPI:
+            self._warn(
+                f"The crop holds {self.sizing.native_ppi:.0f} pixels per inch at this size: it may look soft."
+            )
+        else:
+            self._warn(f"Enlarged from {own_width} × {own_height} px." if width > own_width else "")
+
+    def _warn(self, text: str) -> None:
+        self.caution.setText(text)
+        self._form.setRowVisible(self.caution, bool(text))
+
+    def _browse(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Export To", self.folder.text()):
+            self.folder.setText(name)
+
+    def _check(self) -> None:
+        destination = self.destination
+        try:
+            if not destination.parent.is_dir():
+                self._warn(f"{destination.parent}: there is no such folder.")
+            elif not destination.exists():
+                self._go(overwrite=False)
+            elif destination.samefile(self._source):
+                self._warn(
+                    f"{destination.name} is the original, which is never replaced. Choose another name."
+                )
+            else:
+                question = f"{destination.name} already exists in {destination.parent}. Replace it?"
+                confirm(self, question, "Replace", partial(self._go, overwrite=True))
+        except OSError as error:
+            self._warn(f"{error.filename}: {error.strerror}.")
+
+    def _go(self, *, overwrite: bool) -> None:
+        folder = self.destination.parent
+        choices = {"folder": "" if folder == self._beside else str(folder), "quality": self.quality.value()}
+        for name, value in (choices | self._chosen).items():
+            self._preferences.set(f"export/{name}", value)
+        self.sizing.remember()
+        self.confirmed.emit(self.destination, replace(self.options(), overwrite=overwrite))
+        self.accept()
+
+
+def _row(wide: QWidget, narrow: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.setSpacing(6)
+    row.addWidget(wide, 1)
+    row.addWidget(narrow)
+    return row

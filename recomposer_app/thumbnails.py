@@ -1,0 +1,65 @@
+"""The filmstrip's pictures, read only when they come into view."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from engine import WHOLE, PhotoError, read_photo
+from recomposer_app.editor import Editor, Study
+from recomposer_app.edits import Identity
+from recomposer_app.images import thumbnail
+from recomposer_app.workers import Job, Workers
+
+KEPT = 400  # about 90 MB
+
+
+class Thumbnails(QObject):
+    changed = Signal()
+
+    def __init__(self, editor: Editor, workers: Workers) -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self._lane = workers.lane()
+        self.found: dict[Path, QImage | PhotoError] = {}
+        """Least recently wanted first."""
+        editor.changed.connect(self._take_from_editor)
+        editor.session.opened.connect(self._forget)
+
+    def want(self, paths: list[Path]) -> None:
+        for path in paths:
+            if path in self.found:
+                self.found[path] = self.found.pop(path)
+        near = self._editor.session.nearby
+        self._lane.want(
+            Job(path, path, partial(_read, path), self._identify, partial(self._keep, path))
+            for path in paths
+            if path not in self.found and path not in near
+        )
+
+    def _forget(self) -> None:
+        self.found.clear()
+
+    def _take_from_editor(self) -> None:
+        """The editor decodes the photos near the one in view anyway, and notices when their files change."""
+        for file, found in self._editor.studies.items():
+            self._keep(file.path, found.thumbnail if isinstance(found, Study) else found)
+
+    def _identify(self, result: tuple[Identity, QImage]) -> None:
+        identity, image = result
+        if identity.path not in self._editor.session.nearby:
+            self._editor.session.identify(identity)
+            self._keep(identity.path, image)
+
+    def _keep(self, path: Path, found: QImage | PhotoError) -> None:
+        self.found.pop(path, None)
+        self.found[path] = found
+        if len(self.found) > KEPT:
+            del self.found[next(iter(self.found))]
+        self.changed.emit()
+
+
+def _read(path: Path) -> tuple[Identity, QImage]:
+    photo = read_photo(path)
+    return Identity.of(path, photo), thumbnail(photo, WHOLE)

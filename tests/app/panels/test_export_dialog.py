@@ -1,0 +1,103 @@
+import threading
+
+import pytest
+from PIL import Image
+
+from engine import Recomposer
+from recomposer_app.edits import State
+
+
+def choose(box, text):
+    box.setCurrentText(text)
+    box.textActivated.emit(text)
+    assert box.currentText() == text
+
+
+def test_export_writes_the_crop_beside_an_untouched_original(editing):
+    source = editing.session.path
+    original = source.read_bytes()
+    dialog = editing.begin_export()
+    choose(dialog.format, "PNG")
+    choose(dialog.sizing.choice, "Long edge")
+    dialog.sizing.long_edge.setValue(100)
+    editing.finish_export(dialog)
+    with Image.open(source.with_name("a-1x1.png")) as copy:
+        assert (copy.format, copy.size) == ("PNG", (100, 100))
+    assert source.read_bytes() == original and "a-1x1.png" in editing.notices
+    assert editing.session.framing.state is State.ACCEPTED
+    assert editing.begin_export().options().long_edge == 100
+
+
+def test_a_social_preset_is_for_the_web(editing):
+    editing.window.menus.actions["Portrait post · 4:5"].trigger()
+    editing.wait()
+    dialog = editing.begin_export()
+    assert dialog.options().web and "Enlarged" in dialog.caution.text()
+    choose(dialog.sizing.choice, "Full size")
+    assert not dialog.options().web
+    choose(dialog.format, "TIFF")
+    choose(dialog.sizing.choice, "Portrait post, 1080 × 1350")
+    editing.finish_export(dialog)
+    with Image.open(editing.session.path.with_name("a-4x5.jpg")) as copy:
+        assert copy.size == (1080, 1350) and copy.info["icc_profile"]
+
+
+def test_a_print_shows_and_writes_its_pixels_per_inch(editing):
+    editing.press("0")
+    dialog = editing.begin_export()
+    sizing = dialog.sizing
+    choose(sizing.choice, "Print 4 × 6 in")
+    assert "100 pixels per inch" in dialog.result_line.text() and "soft" in dialog.caution.text()
+    choose(sizing.unit, "cm")
+    assert (sizing.paper_width.value(), sizing.paper_height.value()) == (15.24, 10.16)
+    sizing.paper_height.setValue(5.08)
+    assert sizing.paper_width.value() == 7.62 and "200 pixels per inch" in dialog.result_line.text()
+    sizing.resample.setChecked(True)
+    editing.finish_export(dialog)
+    with Image.open(editing.session.path.with_name("a-crop.jpg")) as copy:
+        assert copy.size == (900, 600) and copy.info["dpi"] == pytest.approx((300, 300))
+
+
+def test_a_file_is_replaced_only_after_asking(editing):
+    existing = editing.session.path.with_name("a-1x1.jpg")
+    existing.write_bytes(b"precious")
+    dialog = editing.begin_export()
+    editing.click(dialog.export_button)
+    assert "a-1x1.jpg already exists" in editing.answer("Cancel")
+    assert existing.read_bytes() == b"precious" and dialog.isVisible()
+    editing.click(dialog.export_button)
+    editing.answer("Replace")
+    with Image.open(existing) as copy:
+        assert copy.size == (240, 240)
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "caution"),
+    [
+        ("name", "a.jpg", "is the original"),
+        ("folder", "missing", "no such folder"),
+        ("name", "x" * 300, "too long"),
+    ],
+)
+def test_a_bad_destination_is_refused_in_the_dialog(editing, field, text, caution):
+    dialog = editing.begin_export()
+    getattr(dialog, field).setText(text)
+    editing.click(dialog.export_button)
+    assert caution in dialog.caution.text() and dialog.isVisible()
+
+
+@pytest.mark.parametrize("succeeds", [True, False])
+def test_quitting_waits_for_the_export_and_stays_if_it_fails(editing, monkeypatch, succeeds):
+    gate, export, source = threading.Event(), Recomposer.export, editing.session.path
+    monkeypatch.setattr(
+        Recomposer, "export", lambda *args, **options: gate.wait(60) and export(*args, **options)
+    )
+    editing.begin_export().export_button.click()
+    assert not editing.window.close() and "Finishing the export" in editing.notices
+    if not succeeds:
+        source.unlink()
+    gate.set()
+    editing.until(lambda: not editing.window.exporter.lane.busy)
+    assert source.with_name("a-1x1.jpg").exists() == succeeds
+    assert editing.window.isVisible() != succeeds
+    assert succeeds or f"Not exported. {source}" in editing.notices
