@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine import Crop, ExportOptions, Size
+from engine import Crop, ExportOptions, PhotoError, Size, check_destination
 from recomposer_app import theme
 from recomposer_app.opening import SAMPLE, pictures_folder
 from recomposer_app.panels.controls import named
@@ -70,6 +70,7 @@ class ExportDialog(QDialog):
         self.quality.setValue(preferences.get("export/quality", ExportOptions().quality))
         self.meaning, self.result_line = theme.label(role="muted", wrap=True), theme.label()
         self.caution = theme.label(role="warning", wrap=True)
+        self.caution.setMaximumWidth(420)  # a long file name must not widen the dialog
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.export_button = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
         self.export_button.setProperty("role", "primary")
@@ -150,19 +151,15 @@ class ExportDialog(QDialog):
     def _check(self) -> None:
         destination = self.destination
         try:
-            if not destination.parent.is_dir():
-                self._warn(f"{destination.parent}: there is no such folder.")
-            elif not destination.exists():
-                self._go(overwrite=False)
-            elif destination.samefile(self._source):
-                self._warn(
-                    f"{destination.name} is the original, which is never replaced. Choose another name."
-                )
-            else:
-                question = f"{destination.name} already exists in {destination.parent}. Replace it?"
-                confirm(self, question, "Replace", partial(self._go, overwrite=True))
-        except OSError as error:
-            self._warn(f"{error.filename}: {error.strerror}.")
+            check_destination(destination, overwrite=True, source=self._source)
+        except PhotoError as error:
+            self._warn(f"{destination.name}: {error.cause}.")
+            return
+        if destination.exists():
+            question = f"{destination.name} already exists in {destination.parent}. Replace it?"
+            confirm(self, question, "Replace", partial(self._go, overwrite=True))
+        else:
+            self._go(overwrite=False)
 
     def _go(self, *, overwrite: bool) -> None:
         folder = self.destination.parent

@@ -75,7 +75,7 @@ def test_a_file_is_replaced_only_after_asking(editing):
     ("field", "text", "caution"),
     [
         ("name", "a.jpg", "is the original"),
-        ("folder", "missing", "no such folder"),
+        ("folder", "missing", "does not exist"),
         ("name", "x" * 300, "too long"),
     ],
 )
