@@ -58,7 +58,12 @@ class Analysis:
         return self.photo.size
 
     def suggest(
-        self, aspect: Aspect = "original", count: int = 5, *, steering: Steering | None = None, angle: float = 0.0
+        self,
+        aspect: Aspect = "original",
+        count: int = 5,
+        *,
+        steering: Steering | None = None,
+        angle: float = 0.0,
     ) -> list[Suggestion]:
         """Up to `count` visibly different crops, best first, each turned by `angle`.
 
@@ -133,7 +138,11 @@ class Analysis:
         return _crops(faces[people.kept(np.array([crop.box]), crop.angle, faces)[0] < WHOLE_SHARE])
 
     def _look_closer(self, region: Crop) -> Scene:
-        return Scene(self._backend, render_crop(self.photo.source, region, 2 * FACES_SIDE), region.pixel_size(self.size))
+        return Scene(
+            self._backend,
+            render_crop(self.photo.source, region, 2 * FACES_SIDE),
+            region.pixel_size(self.size),
+        )
 
 
 def _crops(boxes: np.ndarray) -> tuple[Crop, ...]:

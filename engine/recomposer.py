@@ -40,10 +40,17 @@ class Recomposer:
 
     def analyze(self, source: Source | Photo) -> Analysis:
         """Analyse a path, a PIL image or an RGB array. Raises `PhotoError` if it cannot be read."""
-        return Analysis(source if isinstance(source, Photo) else read_photo(source, _READ_SIDE), self._backend())
+        return Analysis(
+            source if isinstance(source, Photo) else read_photo(source, _READ_SIDE), self._backend()
+        )
 
     def export(
-        self, source: Source, crop: Crop, destination: str | PathLike[str], long_edge: int | None = None, **options: Any
+        self,
+        source: Source,
+        crop: Crop,
+        destination: str | PathLike[str],
+        long_edge: int | None = None,
+        **options: Any,
     ) -> Exported:
         """Write a cropped copy. `options` are the fields of `ExportOptions`. Raises `PhotoError` if it cannot."""
         return export(source, crop, destination, ExportOptions(long_edge=long_edge, **options))

@@ -1,30 +1,45 @@
 """Boxes from the centre maps of the face and person heads."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.geometry import areas, iou, overlaps
 
-_MOST_CELLS = 400
+_MOST_CELLS = 200  # of one head
+_FAINTEST = 0.06
 
 
-def detect(maps: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
-    """(n, 4) boxes and (n,) confidences, surest first, from (5, h, w) maps: a centre logit and four log distances."""
-    height, width = maps.shape[1:]
-    rows, columns = np.nonzero(maps[0] > np.log(threshold / (1 - threshold)))
-    order = np.argsort(-maps[0, rows, columns], kind="stable")[:_MOST_CELLS]
-    rows, columns = rows[order], columns[order]
-    confidences = 1 / (1 + np.exp(-maps[0, rows, columns].astype(float)))
-    middles = np.stack([columns, rows, columns, rows], axis=1) + 0.5
-    distances = np.exp(maps[1:, rows, columns].T.clip(-3, 6))
-    boxes = ((middles + distances * [-1, -1, 1, 1]) / [width, height, width, height]).clip(0, 1)
+def detect(heads: Sequence[np.ndarray], threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """(n, 4) boxes and their (n,) confidences, from the (5, h, w) maps of one or more `BoxHead`s.
 
+    A box's confidence is the mean of what each head thinks of it, so a mistake of one alone counts for little.
+    """
+    cells = [_cells(maps) for maps in heads]
+    boxes, beliefs = (np.concatenate(part) for part in zip(*cells, strict=True))
     alike = iou(boxes, boxes)
-    nested = overlaps(boxes, boxes) / np.minimum.outer(areas(boxes), areas(boxes))
-    found, free = [], np.ones(len(boxes), bool)
+    ends = np.cumsum([len(own) for own, _ in cells])[:-1]
+    support = np.split((alike > 0.4) * beliefs, ends, axis=1)
+    confidences = np.mean([own.max(axis=1, initial=0) for own in support], axis=0)
+
+    found, free = [], confidences >= threshold
     while free.any():
-        best = free.argmax()
-        votes = confidences * (alike[best] > 0.55)  # cells that agree are averaged, which steadies the edges
+        best = ((confidences + 0.1 * beliefs) * free).argmax()
+        votes = beliefs**2 * (alike[best] > 0.5)  # cells that agree are averaged, which steadies the edges
         found.append((*(votes @ boxes / votes.sum()), confidences[best]))
-        free &= (alike[best] < 0.45) & ((nested[best] < 0.85) | (alike[best] < 0.25))
+        nested = overlaps(boxes[best, None], boxes)[0] > 0.8 * np.minimum(areas(boxes), areas(boxes[best]))
+        free &= alike[best] < np.where(nested, 0.2, 0.4)
     table = np.array(found).reshape(-1, 5)
     return table[:, :4], table[:, 4]
+
+
+def _cells(maps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The box that each of the likeliest cells sees, and its belief."""
+    height, width = maps.shape[1:]
+    rows, columns = np.nonzero(maps[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
+    order = np.argsort(-maps[0, rows, columns], kind="stable")[:_MOST_CELLS]
+    rows, columns = rows[order], columns[order]
+    middles = np.stack([columns, rows, columns, rows], axis=1) + 0.5
+    distances = np.exp(maps[1:, rows, columns].T.clip(-3, 6))
+    boxes = (middles + distances * [-1, -1, 1, 1]) / [width, height, width, height]
+    return boxes.clip(0, 1), 1 / (1 + np.exp(-maps[0, rows, columns].astype(float)))

@@ -95,7 +95,9 @@ def _on_subject(subject: Thing, numbers: np.ndarray, scene: Scene) -> Reason:
     position = "in the centre" if REGIONS[region] == "centre" else f"towards the {REGIONS[region]}"
     here = scene.placement[numbers[rows, columns], rows, columns].mean()
     gain = here - scene.placement[OUTSIDE][subject.cells].mean()
-    worth = f": crops that keep it there score {gain:.1f} higher than those that lose it" if gain >= 0.1 else ""
+    worth = (
+        f": crops that keep it there score {gain:.1f} higher than those that lose it" if gain >= 0.1 else ""
+    )
     return Reason(f"Holds the subject {position}{worth}.", subject.place)
 
 

@@ -44,7 +44,9 @@ def build_score_map(mask: np.ndarray, boxes: np.ndarray, scores: np.ndarray) -> 
     """
     height, width = mask.shape
     left, top, right, bottom = boxes.T[..., None, None]
-    numbers = _region_numbers((_middles(width) - left) / (right - left), (_middles(height)[:, None] - top) / (bottom - top))
+    numbers = _region_numbers(
+        (_middles(width) - left) / (right - left), (_middles(height)[:, None] - top) / (bottom - top)
+    )
     cells = (numbers * mask.size + np.arange(mask.size).reshape(mask.shape)).ravel()
     totals, counts = (
         np.bincount(cells, weights, (OUTSIDE + 1) * mask.size).reshape(-1, height, width)

@@ -32,7 +32,10 @@ def geometry(boxes: Tensor, ratios: Tensor) -> Tensor:
     stretch = (width / height).log()
     shapes = torch.cat([stretch, stretch + ratios.log()[:, None, None]], dim=-1).clamp(-1.5, 1.5)
     near_border = (-margins.clamp(min=0) / 0.04).exp()
-    return torch.cat([4 * margins, near_border, 3 * sides - 2, 3 * width * height - 2, shapes, shapes[..., 1:].abs()], dim=-1)
+    return torch.cat(
+        [4 * margins, near_border, 3 * sides - 2, 3 * width * height - 2, shapes, shapes[..., 1:].abs()],
+        dim=-1,
+    )
 
 
 class Judge(nn.Module):

@@ -16,5 +16,12 @@ class Network(nn.Module):
 
     def forward(self, pixels: Tensor, finer_pixels: Tensor) -> tuple[Tensor, ...]:
         seen = self.analyser(pixels)
-        faces = self.face_detector(finer_pixels)
-        return seen.saliency.sigmoid()[:, 0], seen.placement, seen.persons, faces, seen.evidence
+        finer_faces = self.face_detector(finer_pixels)
+        return (
+            seen.saliency.sigmoid()[:, 0],
+            seen.placement,
+            seen.persons,
+            seen.faces,
+            finer_faces,
+            seen.evidence,
+        )

@@ -55,6 +55,8 @@ class Seen(NamedTuple):
     """(b, 10, H / 16, W / 16) scores from 1 to 5. Times saliency, this is the 10-layer score map."""
     persons: Tensor
     """(b, 5, H / 16, W / 16), as `BoxHead` gives."""
+    faces: Tensor
+    """(b, 5, H / 8, W / 8): a second opinion to the face detector's, from a network that sees more context."""
     evidence: Tensor
     """(b, H / 16, W / 16, 35) for the scorer: features, then the score map's ten layers, then saliency."""
 
@@ -66,20 +68,21 @@ class Analyser(nn.Module):
         self.neck = TopDown((24, 32, 96, 320), (8, 32, 96, 128))
         self.saliency = nn.Conv2d(8, 1, 1)
         self.persons = nn.Sequential(pointwise(96, 48), BoxHead(48))
+        self.faces = BoxHead(32)
         self.hourglass = Hourglass(96, 48)
         self.placement = nn.Conv2d(48, LAYERS, 1)
         self.features = nn.Conv2d(96 + 48, FEATURES, 1)
 
     def forward(self, pixels: Tensor) -> Seen:
         """From (b, H, W, 3) bytes, with H and W multiples of 32."""
-        fine, _, middle, _ = self.neck(self.backbone(normalise(pixels)))
-        saliency = 4 * self.saliency(fine).float()
+        finest, fine, middle, _ = self.neck(self.backbone(normalise(pixels)))
+        saliency = 4 * self.saliency(finest).float()
         context = self.hourglass(middle)
         placement = 1 + 4 * self.placement(context).float().sigmoid()
         features = self.features(torch.cat([middle, context], dim=1)).float()
         salient = F.avg_pool2d(saliency.detach().sigmoid(), 4)
         evidence = torch.cat([features, salient * placement, salient], dim=1).permute(0, 2, 3, 1)
-        return Seen(saliency, placement, self.persons(middle), evidence)
+        return Seen(saliency, placement, self.persons(middle), self.faces(fine), evidence)
 
 
 class Scorer(nn.Module):

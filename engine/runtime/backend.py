@@ -24,6 +24,8 @@ class Maps(NamedTuple):
     """(5, h, w): a centre logit and four log distances."""
     faces: np.ndarray
     """As `persons`."""
+    finer_faces: np.ndarray
+    """As `persons`, from the face detector."""
     evidence: np.ndarray
     """(h, w, channels), for the scorer."""
 

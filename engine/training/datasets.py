@@ -71,6 +71,11 @@ class View:
         return (mirror(placed) if self.mirrored else placed).astype(np.float32)
 
 
+def view_of(row: Row) -> View:
+    """The view that a row's labels are of: its photo, or a `window` of it."""
+    return View(row["path"], Crop(*row.get("window", WHOLE.box)))
+
+
 def mirror(boxes: np.ndarray) -> np.ndarray:
     """(..., 4) boxes, flipped left to right."""
     return np.stack([1 - boxes[..., 2], boxes[..., 1], 1 - boxes[..., 0], boxes[..., 3]], axis=-1)

@@ -16,7 +16,7 @@ from engine.training.loop import Losses, Schedule, fit, low_precision
 
 @dataclass(frozen=True)
 class FaceRecipe:
-    schedule: Schedule = Schedule(steps=6000, learning_rate=3e-3, backbone_rate=0.4)
+    schedule: Schedule = Schedule(steps=15000, learning_rate=3e-3, backbone_rate=0.4)
     patches: tuple[int, ...] = (128, 128, 160, 192, 320)
     """The side of a step's patches, drawn from these. Small ones are cheap; large faces need the large ones."""
     pixels_per_step: int = 24 * 128 * 128
@@ -26,7 +26,11 @@ class FaceRecipe:
 
 
 def train_faces(data: Path, duts: Path | None, runs: Path, recipe: FaceRecipe) -> None:
-    others = [*read_index(data, "fcdb", "train"), *read_index(data, "stock", "train"), *saliency_rows(data, duts)]
+    others = [
+        *read_index(data, "fcdb", "train"),
+        *read_index(data, "stock", "train"),
+        *saliency_rows(data, duts),
+    ]
     pools = [
         [row for row in read_index(data, "people", "train") if len(faces_of(row))],
         [row for row in others if len(faces_of(row))],
@@ -63,10 +67,14 @@ def face_patch(
         wanted = np.exp(rng.uniform(np.log(smallest_face * side / 128), np.log(side * side / 320)))
         scale = np.clip(wanted / heights[chosen], 0.7 * side / size.min(), 2.0)
         centre = (faces[chosen, :2] + faces[chosen, 2:]) / 2
-    pixels = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+    pixels = cv2.resize(
+        pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    )
     size = np.array(pixels.shape[1::-1])
     spare = size - side
-    corner = np.clip(centre * size - rng.uniform(0.1, 0.9, 2) * side, np.minimum(spare, 0), np.maximum(spare, 0))
+    corner = np.clip(
+        centre * size - rng.uniform(0.1, 0.9, 2) * side, np.minimum(spare, 0), np.maximum(spare, 0)
+    )
     warp = cv2.getRotationMatrix2D((side / 2, side / 2), rng.normal(0, 8) * (rng.random() < 0.4), 1.0)
     warp[:, 2] -= warp[:, :2] @ corner.round()
     patch = cv2.warpAffine(pixels, warp, (side, side), borderValue=(115, 115, 115))

@@ -82,8 +82,12 @@ def save(value: object, path: Path) -> None:
     unfinished.replace(path)
 
 
-def restore(model: nn.Module, checkpoint: Path) -> None:
-    model.load_state_dict(torch.load(checkpoint)["average"])
+def restore(model: nn.Module, checkpoint: Path, part: str = "") -> None:
+    """Load the averaged weights of a checkpoint, or of one named part of its model."""
+    prefix, weights = f"{part}." if part else "", torch.load(checkpoint)["average"]
+    model.load_state_dict(
+        {name.removeprefix(prefix): each for name, each in weights.items() if name.startswith(prefix)}
+    )
     model.eval()
 
 

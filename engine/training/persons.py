@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from engine.geometry import boxes_at
 from engine.models.layers import normalise
-from engine.training.datasets import View, boxes_of, read_rows
+from engine.training.datasets import View, boxes_of, read_index, read_rows, saliency_rows
 from engine.training.loop import low_precision
 
 _PIXELS = 352 * 480
@@ -22,6 +22,20 @@ def known_persons(runs: Path) -> dict[str, np.ndarray]:
     """The (n, 4) persons of each photo that has been labelled, by the stem of its name."""
     labels = runs / "persons.jsonl"
     return {row["photo"]: boxes_of(row["persons"]) for row in read_rows(labels)} if labels.exists() else {}
+
+
+def photos_to_label(data: Path, duts: Path | None) -> list[Path]:
+    """DETR is slow, so it sees the everyday photos and a sample of the rest."""
+    stock, objects = read_index(data, "stock", "train"), saliency_rows(data, duts)
+    rows = [
+        *read_index(data, "people", "train"),
+        *read_index(data, "fcdb", "train"),
+        *[row for row in stock if row["detected_faces"]][:700],
+        *[row for row in stock if not row["detected_faces"]][:600],
+        *[row for row in objects if len(row["detected_faces"]) > 1][:400],
+        *[row for row in objects if not row["detected_faces"]][::30],
+    ]
+    return [row["path"] for row in rows]
 
 
 def label_persons(photos: Iterable[Path], runs: Path) -> None:
