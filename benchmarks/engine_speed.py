@@ -52,9 +52,7 @@ def measure(photo: Path, recomposer: Recomposer, scratch: Path) -> dict[str, flo
         "pyvips attention, one aspect": lambda: pyvips.Image.thumbnail(
             photo, 400, height=500, crop="attention"
         ).numpy(),
-        "Export at 2048 px": lambda: recomposer.export(
-            photo, crop, scratch / "out.jpg", 2048, overwrite=True
-        ),
+        "Export at 2048 px": lambda: recomposer.export(photo, crop, scratch / "out.jpg", 2048, overwrite=True),
         "Cold `recomposer suggest`": lambda: subprocess.run(
             [command, "suggest", photo], check=True, capture_output=True
         ),
@@ -63,9 +61,7 @@ def measure(photo: Path, recomposer: Recomposer, scratch: Path) -> dict[str, flo
 
 
 @click.command(help=__doc__)
-@click.argument(
-    "photos", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("photos", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def main(photos: tuple[Path, ...]) -> None:
     pyvips.cache_set_max(0)
     recomposer = Recomposer(device="cpu")

@@ -14,9 +14,7 @@ from PIL import Image, ImageOps
 @click.command(help=__doc__)
 @click.argument("photo", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.argument("out", type=click.File("xb"))
-@click.option(
-    "--grain", default=6.0, show_default=True, help="In grey levels. 6 gives about 9 MB, as a camera does."
-)
+@click.option("--grain", default=6.0, show_default=True, help="In grey levels. 6 gives about 9 MB, as a camera does.")
 def main(photo: Path, out: BinaryIO, grain: float) -> None:
     pixels = np.asarray(ImageOps.fit(Image.open(photo).convert("RGB"), (6000, 4000)))
     noise = grain * np.random.default_rng(0).standard_normal((4000, 6000, 1), np.float32)

@@ -10,7 +10,7 @@ import numpy as np
 from engine.cropping import score_map
 from engine.cropping.levelling import find_tilt
 from engine.cropping.people import WHOLE_SHARE
-from engine.cropping.reasons import Reason, Thing, find_things, reasons_for
+from engine.cropping.reasons import Reason, Thing, find_things, loss_of, reasons_for
 from engine.cropping.scene import Scene
 from engine.cropping.search import Search
 from engine.cropping.steering import Steering
@@ -35,6 +35,12 @@ class Suggestion:
     def as_shot(self) -> bool:
         """Whether this is the uncropped photo."""
         return self.crop == WHOLE
+
+    @property
+    def warnings(self) -> tuple[Reason, ...]:
+        """Who is lost, then `unmet`."""
+        loss = [loss_of(np.array([face.box for face in self.lost]))] if self.lost else []
+        return (*loss, *map(Reason, self.unmet))
 
     @cached_property
     def reasons(self) -> tuple[Reason, ...]:

@@ -92,9 +92,7 @@ class Crop:
     def pixel_size(self, size: Size) -> Size:
         """The size of the cropped photo. It is rounded once, from the aspect, so a square is square."""
         width, height = self.width * size[0], self.height * size[1]
-        return size_at(
-            self.ratio(size), max(1, round(max(width, height))), within=None if self.angle else size
-        )
+        return size_at(self.ratio(size), max(1, round(max(width, height))), within=None if self.angle else size)
 
     def pixel_box(self, size: Size) -> tuple[int, int, int, int]:
         """The whole pixels (left, top, right, bottom) that an unturned crop keeps."""
@@ -212,9 +210,7 @@ def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return shared / (areas(a)[:, None] + areas(b)[None, :] - shared)
 
 
-def in_crop_axes(
-    crops: np.ndarray, things: np.ndarray, angle: float, size: Size
-) -> tuple[np.ndarray, np.ndarray]:
+def in_crop_axes(crops: np.ndarray, things: np.ndarray, angle: float, size: Size) -> tuple[np.ndarray, np.ndarray]:
     """Crops turned by `angle` and unturned boxes, on axes along the crops' edges, where `overlaps` applies again."""
     if not angle:
         return crops, things

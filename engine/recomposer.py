@@ -40,9 +40,7 @@ class Recomposer:
 
     def analyze(self, source: Source | Photo) -> Analysis:
         """Analyse a path, a PIL image or an RGB array. Raises `PhotoError` if it cannot be read."""
-        return Analysis(
-            source if isinstance(source, Photo) else read_photo(source, _READ_SIDE), self._backend()
-        )
+        return Analysis(source if isinstance(source, Photo) else read_photo(source, _READ_SIDE), self._backend())
 
     def export(
         self,

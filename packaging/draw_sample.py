@@ -65,9 +65,7 @@ def boat() -> Image.Image:
 
 
 def reflection(layer: Image.Image) -> Image.Image:
-    mirrored = np.array(
-        ImageOps.flip(layer.crop((0, 0, WIDTH, WATERLINE))).resize((WIDTH, WATERLINE * 6 // 10))
-    )
+    mirrored = np.array(ImageOps.flip(layer.crop((0, 0, WIDTH, WATERLINE))).resize((WIDTH, WATERLINE * 6 // 10)))
     for line, shift in zip(mirrored, 14 * noise(1, 260)[:, 0], strict=False):
         line[:] = np.roll(line, round(shift), axis=0)
     mirrored[..., 3] = mirrored[..., 3] * np.linspace(0.4, -0.25, len(mirrored)).clip(0)[:, None]

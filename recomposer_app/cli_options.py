@@ -44,9 +44,7 @@ overwrite = click.option("--overwrite", is_flag=True, help="Replace an existing 
 _SHARED = (
     click.option("--aspect", metavar="A", help="Width to height: 4:5, 1.5, free, or original (the default)."),
     click.option("--level", is_flag=True, help="Turn the crop so that the horizon is level."),
-    click.option(
-        "--keep", type=region, metavar="L,T,R,B", help="Keep this region, in fractions of the photo."
-    ),
+    click.option("--keep", type=region, metavar="L,T,R,B", help="Keep this region, in fractions of the photo."),
     click.option("--leave-out", type=region, metavar="L,T,R,B", help="Leave this region out."),
     click.option("--min-megapixels", type=float, metavar="N", help="Keep at least N megapixels."),
     click.option("--scale", type=float, metavar="S", help="From 1 (the largest crop) to 0.2 (the tightest)."),
@@ -84,9 +82,7 @@ class Request:
     size: tuple[int, int] | None
 
     @classmethod
-    def parse(
-        cls, aspect: str | None, level: bool, size: tuple[int, int] | None = None, **steering: Any
-    ) -> Request:
+    def parse(cls, aspect: str | None, level: bool, size: tuple[int, int] | None = None, **steering: Any) -> Request:
         """Raises a UsageError for whatever is wrong whichever the photo."""
         from engine import Steering
 

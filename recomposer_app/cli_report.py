@@ -48,7 +48,7 @@ class Report:
         for rank, suggestion in enumerate(result.suggestions, 1):
             lines.append(f"{rank:3}  {suggestion.score:.1f}  {_frame(suggestion, result.analysis.size)}")
             lines += [f"{'':10}{reason}" for reason in suggestion.reasons]
-            lines += [f"{'':8}! {warning}" for warning in _warnings(suggestion)]
+            lines += [f"{'':8}! {warning}" for warning in suggestion.warnings]
         self._print(_record(result), lines, result.notes)
 
     def written(self, result: Result, out: str) -> None:
@@ -56,7 +56,7 @@ class Report:
         size = {"out_size": result.out_size} if result.out_size else {}
         scores = f"score {best.score:.1f}, as shot {result.score_as_shot:.1f}"
         line = "  ".join([out, *map(_dimensions, size.values()), scores])
-        self._print(_record(result) | {"out": out} | size, [line], [*_warnings(best), *result.notes])
+        self._print(_record(result) | {"out": out} | size, [line], [*best.warnings, *result.notes])
 
     def failure(self, path: str, error: PhotoError) -> None:
         self.status = 1
@@ -106,12 +106,6 @@ def _frame(suggestion: Suggestion, photo_size: tuple[int, int]) -> str:
         return f"{size}  as shot"
     left, top, _, _ = crop.pixel_box(photo_size)
     return f"{size}+{left}+{top}" + (f"  turned {crop.angle:+g}°" if crop.angle else "")
-
-
-def _warnings(suggestion: Suggestion) -> list[str]:
-    places = " and ".join("at {:.0%} across, {:.0%} down".format(*face.centre) for face in suggestion.lost)
-    faces = "the face" if len(suggestion.lost) == 1 else f"{len(suggestion.lost)} faces:"
-    return [f"Loses {faces} {places}.", *suggestion.unmet] if suggestion.lost else list(suggestion.unmet)
 
 
 def _dimensions(size: tuple[int, int]) -> str:

@@ -39,9 +39,7 @@ class CropMenus:
 
         for aspect, key in ASPECT_KEYS.items():
             choose = partial(self._choose, aspect)
-            self._add(
-                menu, aspect.capitalize(), key, choose, self._ready, checked=partial(is_current, aspect)
-            )
+            self._add(menu, aspect.capitalize(), key, choose, self._ready, checked=partial(is_current, aspect))
         menu.addSeparator()
         self.presets = QMenu("More Aspects", menu)
         for title, presets in (
@@ -72,9 +70,7 @@ class CropMenus:
     def _choose(self, aspect: str, preset: aspects.Preset | None = None) -> None:
         session = self._session
         is_wide = session.crop.ratio(session.size) > 1.001
-        if isinstance(preset, aspects.PrintPreset) and is_wide != (
-            (aspect_ratio(aspect, session.size) or 1) > 1
-        ):
+        if isinstance(preset, aspects.PrintPreset) and is_wide != ((aspect_ratio(aspect, session.size) or 1) > 1):
             aspect = ":".join(reversed(aspect.split(":")))  # paper turns to suit the crop
         self._window.exporter.preset = preset
         session.choose_aspect(aspect)
@@ -117,9 +113,7 @@ class CropMenus:
 
     def _nudge(self, x: float, y: float) -> None:
         session, long_side = self._session, max(self._session.size)
-        session.adjust(
-            reframing.moved(session.crop, (x * long_side, y * long_side), session.size), "Nudge", merge=True
-        )
+        session.adjust(reframing.moved(session.crop, (x * long_side, y * long_side), session.size), "Nudge", merge=True)
 
     def _scale(self, factor: float) -> None:
         session = self._session
@@ -127,9 +121,7 @@ class CropMenus:
 
     def _turn(self, by: float) -> None:
         session = self._session
-        session.adjust(
-            reframing.turned(session.crop, session.crop.angle + by, session.size), "Turn", merge=True
-        )
+        session.adjust(reframing.turned(session.crop, session.crop.angle + by, session.size), "Turn", merge=True)
 
     def _fill_steer(self, menu: QMenu) -> None:
         session, display = self._session, self._display
@@ -153,9 +145,7 @@ class CropMenus:
         menu.addSeparator()
         self._add(menu, "Looser", ",", partial(rescale, SCALE_STEP), self._ready)
         self._add(menu, "Tighter", ".", partial(rescale, -SCALE_STEP), self._ready)
-        self._add(
-            menu, "Minimum Megapixels", "M", lambda: self._window.side_panel.type_megapixels(), self._ready
-        )
+        self._add(menu, "Minimum Megapixels", "M", lambda: self._window.side_panel.type_megapixels(), self._ready)
         sides = menu.addMenu("Space for Text")
         for side, text in TEXT_SIDES.items():
             self._add(

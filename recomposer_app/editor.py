@@ -159,9 +159,7 @@ class Editor(QObject):
             if not self._ranking_of(file):
                 request = self.session.request_for(file.path)
                 rank, keep = partial(_rank, study.analysis, request), partial(self._keep_ranking, file)
-                yield Job(
-                    (file, request), file.path, rank, keep, partial(self._give_up_ranking, file, request)
-                )
+                yield Job((file, request), file.path, rank, keep, partial(self._give_up_ranking, file, request))
 
     def _keep_study(self, file: PhotoFile, found: Study | PhotoError) -> None:
         if file in self.nearby:
@@ -185,9 +183,7 @@ class Editor(QObject):
             return
         self._to_level = None
         if tilt is None:
-            self.said.emit(
-                "No clear horizon or upright lines to level by. Turn the crop by its round handle."
-            )
+            self.said.emit("No clear horizon or upright lines to level by. Turn the crop by its round handle.")
         elif abs(tilt - self.session.crop.angle) < LEVEL_ENOUGH:
             self.said.emit("This is level already.")
         else:
@@ -209,9 +205,7 @@ def _study(recomposer: Recomposer, path: Path) -> Study:
 
 
 def _rank(analysis: Analysis, request: Request) -> Ranking:
-    suggestions = analysis.suggest(
-        request.aspect, SUGGESTIONS, steering=request.steering, angle=request.angle
-    )
+    suggestions = analysis.suggest(request.aspect, SUGGESTIONS, steering=request.steering, angle=request.angle)
     thumbnails = [thumbnail(analysis.photo, suggestion.crop) for suggestion in suggestions]
     if suggestions:
         _ = suggestions[0].reasons  # worked out here, not when the panel first asks

@@ -32,9 +32,7 @@ class Exporter(QObject):
         session, file = self._editor.session, self._editor.file
         if file and self._editor.study:
             crop = session.crop
-            dialog = ExportDialog(
-                self._window, self._preferences, file.path, session.size, crop, session.aspect
-            )
+            dialog = ExportDialog(self._window, self._preferences, file.path, session.size, crop, session.aspect)
             dialog.sizing.prefer(self.preset)
             dialog.confirmed.connect(partial(self._export, file, crop))
             dialog.open()

@@ -68,9 +68,7 @@ class Menus:
             text = str(path).replace("&", "&&").replace("\t", " ")
             self.recent.addAction(text, partial(opener.open, [path]))
         self.recent.addSeparator()
-        self.recent.addAction("Clear This List", partial(opener.set_recent, [])).setEnabled(
-            bool(opener.recent)
-        )
+        self.recent.addAction("Clear This List", partial(opener.set_recent, [])).setEnabled(bool(opener.recent))
 
     def _fill_edit(self, menu: QMenu) -> None:
         self._add(menu, "Undo", "Ctrl+Z", self._session.undo, icon="undo")
@@ -94,16 +92,12 @@ class Menus:
         def has_next() -> bool:
             return session.index + 1 < len(session.paths)
 
-        self._add(
-            menu, "Previous Photo", "Left", lambda: session.go_to(session.index - 1), lambda: session.index
-        )
+        self._add(menu, "Previous Photo", "Left", lambda: session.go_to(session.index - 1), lambda: session.index)
         self._add(menu, "Next Photo", "Right", lambda: session.go_to(session.index + 1), has_next)
         self._add(menu, "First Photo", "Home", lambda: session.go_to(0), lambda: session.index)
         self._add(menu, "Last Photo", "End", lambda: session.go_to(len(session.paths) - 1), has_next)
         menu.addSeparator()
-        accept = self._add(
-            menu, "Accept and Move On", "Return Enter", self._accept, lambda: self._editor.settled
-        )
+        accept = self._add(menu, "Accept and Move On", "Return Enter", self._accept, lambda: self._editor.settled)
         accept.setAutoRepeat(False)  # a key held a moment too long must not accept photos unseen
 
     def _accept(self) -> None:
@@ -136,9 +130,7 @@ class Menus:
         self._add(self.guides, "Next Guide", "O", display.cycle_guides, self._ready)
         self.guides.addSeparator()
         for guide in Guide:
-            self._add(
-                self.guides, guide.value, "", partial(display.set, guide=guide), checked=partial(shows, guide)
-            )
+            self._add(self.guides, guide.value, "", partial(display.set, guide=guide), checked=partial(shows, guide))
 
     def _fill_explain(self, menu: QMenu) -> None:
         self.explain, display = menu, self._display

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from engine import Crop, Steering, Suggestion
+from engine import WHOLE, Crop, Steering
 from recomposer_app.editor import Editor
 
 
@@ -12,12 +12,6 @@ class Sentence:
     text: str
     place: Crop | None = None
     tone: Literal["plain", "good", "warning", "muted"] = "plain"
-
-
-def shortcomings(suggestion: Suggestion) -> list[Sentence]:
-    """Who is lost, and which wishes are not met."""
-    unmet = [Sentence(wish, tone="warning") for wish in suggestion.unmet]
-    return [_loss(suggestion.lost), *unmet] if suggestion.lost else unmet
 
 
 def sentences(editor: Editor) -> list[Sentence]:
@@ -29,19 +23,11 @@ def sentences(editor: Editor) -> list[Sentence]:
     if best and best.as_shot and session.steering == Steering():
         said.append(Sentence("Well framed as shot: best left alone.", tone="good"))
     if suggestion:
-        said += shortcomings(suggestion)
+        said += [
+            Sentence(str(each), None if each.place == WHOLE else each.place, "warning") for each in suggestion.warnings
+        ]
     elif best and session.steering != Steering():
-        said.append(
-            Sentence("Your own crop is kept. Take a suggestion to follow the steering.", tone="muted")
-        )
+        said.append(Sentence("Your own crop is kept. Take a suggestion to follow the steering.", tone="muted"))
         said += [Sentence(f"Suggestion 1: {wish}", tone="warning") for wish in best.unmet]
     reasons = suggestion.reasons if suggestion else study.analysis.reasons(session.framing.crop)
     return said + [Sentence(str(reason), reason.place) for reason in reasons]
-
-
-def _loss(faces: tuple[Crop, ...]) -> Sentence:
-    """The reasons that follow it say where they are."""
-    left, top, right, bottom = zip(*(face.box for face in faces), strict=True)
-    count = "one main face is" if len(faces) == 1 else f"{len(faces)} main faces are"
-    place = Crop(min(left), min(top), max(right), max(bottom))
-    return Sentence(f"Not everyone fits: {count} lost.", place, "warning")

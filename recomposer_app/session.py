@@ -78,9 +78,7 @@ class Session(QObject):
     @property
     def nearby(self) -> list[Path]:
         """The current photo, then the next and the previous."""
-        return [
-            self.paths[i] for i in (self.index, self.index + 1, self.index - 1) if 0 <= i < len(self.paths)
-        ]
+        return [self.paths[i] for i in (self.index, self.index + 1, self.index - 1) if 0 <= i < len(self.paths)]
 
     def identify(self, identity: Identity) -> None:
         """Take up the saved edits of the picture now at this path."""

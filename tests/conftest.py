@@ -10,9 +10,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 def data():
     folder = Path(os.environ.get("RECOMPOSER_DATA", Path(__file__).parents[2] / "shared" / "data"))
     if not folder.is_dir():
-        pytest.skip(
-            f"needs real photos, which are not in the repository: set RECOMPOSER_DATA (tried {folder})"
-        )
+        pytest.skip(f"needs real photos, which are not in the repository: set RECOMPOSER_DATA (tried {folder})")
     return folder
 
 

@@ -45,9 +45,7 @@ def test_original_is_only_a_name_for_the_photos_own_ratio(analysis):
     st.sampled_from([0, 128, 255, None]),
     st.floats(0.1, 10),
     st.sampled_from([0, 0, -4.0, 45.0]),
-    st.sampled_from(
-        [None, Steering(scale=0.2, text_space="top"), Steering(leave_out=WHOLE, min_megapixels=1)]
-    ),
+    st.sampled_from([None, Steering(scale=0.2, text_space="top"), Steering(leave_out=WHOLE, min_megapixels=1)]),
 )
 def test_any_aspect_gets_an_answer_on_any_photo(recomposer, size, grey, ratio, angle, steering):
     noise = np.random.default_rng(0).integers(0, 256, (size[1], size[0], 3), np.uint8)

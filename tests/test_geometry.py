@@ -33,9 +33,7 @@ def test_a_nonsense_aspect_is_refused_by_name(aspect):
         aspect_ratio(aspect, (500, 400))
 
 
-@pytest.mark.parametrize(
-    "edges", [(0.5, 0, 0.5, 1), (0, 0.9, 1, 0.1), (0, 0, float("nan"), 1), (0, 0, 1, 1, 46)]
-)
+@pytest.mark.parametrize("edges", [(0.5, 0, 0.5, 1), (0, 0.9, 1, 0.1), (0, 0, float("nan"), 1), (0, 0, 1, 1, 46)])
 def test_an_impossible_crop_is_refused(edges):
     with pytest.raises(ValueError, match="a crop"):
         Crop(*edges)

@@ -14,9 +14,7 @@ ROOT = Path(__file__).parents[1]
 
 def test_a_wheel_holds_every_module_and_crops_a_photo(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
-    shutil.copytree(
-        ROOT, source, ignore=shutil.ignore_patterns(".*", "runs", "build", "*.egg-info", "__pycache__")
-    )
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "runs", "build", "*.egg-info", "__pycache__"))
     install = [
         "pip",
         "install",
@@ -30,9 +28,7 @@ def test_a_wheel_holds_every_module_and_crops_a_photo(tmp_path):
     ]
     subprocess.run([sys.executable, "-m", *install], check=True)
     for package in ("engine", "recomposer_app"):
-        modules = [
-            {path.relative_to(root) for path in (root / package).rglob("*.py")} for root in (source, site)
-        ]
+        modules = [{path.relative_to(root) for path in (root / package).rglob("*.py")} for root in (source, site)]
         assert modules[0] <= modules[1]
     assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == {
         "bin",

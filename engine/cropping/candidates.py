@@ -14,9 +14,7 @@ _MOST_WINDOWS = 64  # at one scale
 _FREE_TRIMS = (0.0, 0.08, 0.18, 0.32)
 
 
-def sliding_windows(
-    largest: np.ndarray, scales: Iterable[float] = SCALES, stride: float = STRIDE
-) -> np.ndarray:
+def sliding_windows(largest: np.ndarray, scales: Iterable[float] = SCALES, stride: float = STRIDE) -> np.ndarray:
     """(n, 4) windows at each scale of the `largest` (width, height), slid from corner to corner."""
     windows = []
     for scale in scales:

@@ -31,9 +31,7 @@ class Lines:
         pixels to the point: 0 for parallel lines.
         """
         # The low power lets many places that agree outvote one strong edge.
-        votes = np.sum(
-            [(table + 1.2 / math.sqrt(length)) ** 0.2 for length, table in self.strengths.items()], 0
-        )
+        votes = np.sum([(table + 1.2 / math.sqrt(length)) ** 0.2 for length, table in self.strengths.items()], 0)
         # Texture supports all slopes alike; only a peak is a line.
         votes -= cv2.GaussianBlur(votes, (0, 1), 0.048 / (self.slopes[1] - self.slopes[0]))
         bands = [

@@ -90,9 +90,7 @@ class People:
         """For each crop, in points of score: possible faces lost, heads without room, and bodies cut badly."""
         missing = ramp(self.kept(crops, angle, self.faces), 1, 0.9) @ self._weights
         heads = self.kept(crops, angle, self.heads)
-        cramped = (np.minimum(ramp(heads, 0, 0.15), ramp(heads, 1, 0.85)) * self._weights).max(
-            axis=1, initial=0
-        )
+        cramped = (np.minimum(ramp(heads, 0, 0.15), ramp(heads, 1, 0.85)) * self._weights).max(axis=1, initial=0)
         return 1.5 * missing + 1.0 * cramped + self._cut_bodies(crops, angle)
 
     def _cut_bodies(self, crops: np.ndarray, angle: float) -> np.ndarray:
@@ -108,7 +106,5 @@ class People:
         across, present = right - left, ramp((right - left) * (bottom - top), 0.02, 0.2)
         sliced = np.minimum(ramp(across, 0.03, 0.2), ramp(across, 0.97, 0.6)) * ramp(bottom - top, 0, 0.2)
         beheaded = ramp(top, 0.01, 0.08) * present
-        at_joint = np.maximum(
-            ramp(abs(bottom - _KNEES), 0.06, 0.02), ramp(abs(bottom - _ANKLES), 0.055, 0.03)
-        )
+        at_joint = np.maximum(ramp(abs(bottom - _KNEES), 0.06, 0.02), ramp(abs(bottom - _ANKLES), 0.055, 0.03))
         return ((0.3 * sliced + 0.8 * beheaded + 0.25 * at_joint * upright * present) * weights).max(axis=1)

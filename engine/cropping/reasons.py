@@ -65,6 +65,16 @@ def reasons_for(crop: Crop, scene: Scene, things: list[Thing]) -> tuple[Reason, 
     return tuple(reason for reason in reasons if reason)
 
 
+def loss_of(faces: np.ndarray) -> Reason:
+    """Says that these (n, 4) main faces are not kept, and where in the photo they are."""
+    who = "the face" if len(faces) == 1 else f"{len(faces)} faces"
+    return Reason(f"Not everyone fits: loses {who} {_places(faces, WHOLE)}.", Crop(*bounds(faces)))
+
+
+def _places(boxes: np.ndarray, frame: Crop) -> str:
+    return " and ".join(dict.fromkeys(_where(middle, frame) for middle in sorted(map(tuple, centres(boxes)))))
+
+
 def _on_faces(crop: Crop, scene: Scene) -> Iterator[Reason]:
     faces = scene.people.faces[scene.people.main]
     kept = scene.people.kept(np.array([crop.box]), crop.angle, faces)[0]
@@ -74,8 +84,7 @@ def _on_faces(crop: Crop, scene: Scene) -> Iterator[Reason]:
         (faces[absent], "Leaves out the person", "Leaves out {} people"),
     ):
         if len(group):
-            places = dict.fromkeys(_where(middle, crop) for middle in sorted(map(tuple, centres(group))))
-            sentence = f"{one if len(group) == 1 else many.format(len(group))} {' and '.join(places)}."
+            sentence = f"{one if len(group) == 1 else many.format(len(group))} {_places(group, crop)}."
             yield Reason(sentence, Crop(*bounds(group)))
     if len(faces):
         who = {1: "the face", 2: "both faces"}.get(len(faces), f"all {len(faces)} faces")
@@ -95,9 +104,7 @@ def _on_subject(subject: Thing, numbers: np.ndarray, scene: Scene) -> Reason:
     position = "in the centre" if REGIONS[region] == "centre" else f"towards the {REGIONS[region]}"
     here = scene.placement[numbers[rows, columns], rows, columns].mean()
     gain = here - scene.placement[OUTSIDE][subject.cells].mean()
-    worth = (
-        f": crops that keep it there score {gain:.1f} higher than those that lose it" if gain >= 0.1 else ""
-    )
+    worth = f": crops that keep it there score {gain:.1f} higher than those that lose it" if gain >= 0.1 else ""
     return Reason(f"Holds the subject {position}{worth}.", subject.place)
 
 

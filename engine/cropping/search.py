@@ -49,13 +49,9 @@ class Search:
     def __init__(self, scene: Scene, ratio: float | None, steering: Steering, angle: float) -> None:
         self._scene, self._steering, self._angle = scene, steering, angle
         self._keep_aspect = ratio is not None
-        self._largest = sides(
-            np.array(largest_crop(ratio or scene.size[0] / scene.size[1], scene.size, angle).box)
-        )
+        self._largest = sides(np.array(largest_crop(ratio or scene.size[0] / scene.size[1], scene.size, angle).box))
         self._wishes = Wishes(steering, scene, angle, self._largest.prod())
-        self._people = (
-            scene.people.without(np.array(steering.leave_out.box)) if steering.leave_out else scene.people
-        )
+        self._people = scene.people.without(np.array(steering.leave_out.box)) if steering.leave_out else scene.people
         self._close_up: tuple[Crop, Scene] | None = None
         self._boxes, self._table = np.empty((0, 4)), np.empty((0, 3))  # breach, score, merit
 
@@ -72,10 +68,7 @@ class Search:
         order = np.argsort(-merits, kind="stable")
         chosen = self._distinct(order[scores[order] <= scores[order[0]]], count)
         chosen.sort(key=lambda index: -scores[index])
-        return [
-            Found(self._crop(self._boxes[i]), float(scores[i]), self._wishes.unmet(self._boxes[i]))
-            for i in chosen
-        ]
+        return [Found(self._crop(self._boxes[i]), float(scores[i]), self._wishes.unmet(self._boxes[i])) for i in chosen]
 
     def _crop(self, box: np.ndarray) -> Crop:
         return WHOLE if self._is_whole(box) else replace(Crop(*box), angle=self._angle)
@@ -87,38 +80,26 @@ class Search:
     def _candidates(self) -> np.ndarray:
         steering, people = self._steering, self._people
         scales = (*candidates.SCALES, *([steering.scale] if steering.scale else []))
-        groups = [
-            candidates.sliding_windows(self._largest, scales)
-            if self._keep_aspect
-            else candidates.free_windows()
-        ]
+        groups = [candidates.sliding_windows(self._largest, scales) if self._keep_aspect else candidates.free_windows()]
         if steering.scale and not self._keep_aspect:
             shapes = [self._largest * np.sqrt([stretch, 1 / stretch]) for stretch in _FREE_STRETCHES]
-            groups += [
-                candidates.sliding_windows(np.minimum(shape * steering.scale, 1), [1]) for shape in shapes
-            ]
+            groups += [candidates.sliding_windows(np.minimum(shape * steering.scale, 1), [1]) for shape in shapes]
         if steering.leave_out:
             for strip in candidates.beside(np.array(steering.leave_out.box)):
                 room = self._largest / sides(strip) if self._keep_aspect else np.ones(2)
-                groups.append(
-                    candidates.inside(strip, candidates.sliding_windows(room / room.max(), (1, 0.9, 0.75)))
-                )
+                groups.append(candidates.inside(strip, candidates.sliding_windows(room / room.max(), (1, 0.9, 0.75))))
         windows = np.concatenate(groups)
 
         musts = [np.array([steering.keep.box])] if steering.keep else []
         targets = list(musts)
         if people.main.any():
-            targets += [
-                np.concatenate([*musts, boxes[people.main]]) for boxes in (people.faces, people.heads)
-            ]
+            targets += [np.concatenate([*musts, boxes[people.main]]) for boxes in (people.faces, people.heads)]
             if steering.scale:
                 targets += list(people.heads[people.main][:5, None])
             if self._keep_aspect and (sides(bounds(people.heads[people.main])) > self._largest).any():
                 # Not everyone fits, so the edges must be able to fall between people.
                 groups.append(candidates.sliding_windows(self._largest, (1, 0.9, 0.8), candidates.STRIDE / 8))
-        return np.concatenate(
-            groups + [candidates.moved_to_hold(windows, bounds(target)) for target in targets]
-        )
+        return np.concatenate(groups + [candidates.moved_to_hold(windows, bounds(target)) for target in targets])
 
     def _consider(self, boxes: np.ndarray) -> None:
         """Add crops to those known, keeping only the ones with the least breach. No other is scored."""
@@ -141,9 +122,7 @@ class Search:
             region, scene = self._close_up
             seen = within(region, boxes)
             in_view = (seen.min(axis=1) > -0.02) & (seen.max(axis=1) < 1.02)
-            closer = scene.score(seen[in_view], self._angle) - scene.people.awkwardness(
-                seen[in_view], self._angle
-            )
+            closer = scene.score(seen[in_view], self._angle) - scene.people.awkwardness(seen[in_view], self._angle)
             merits[in_view] += 2 * (closer + 1)
         return merits + REAL_GAIN * self._is_whole(boxes)
 

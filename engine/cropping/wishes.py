@@ -44,16 +44,10 @@ class Wishes:
             width, height = self.scene.size
             pixels = np.sqrt(areas(boxes) * width * height)
             # Rounding each side to whole pixels may cost half a pixel, so that much is kept in hand.
-            share = (pixels - 0.5 * (areas(boxes) < self.largest_area - 1e-9)) ** 2 / (
-                steering.min_megapixels * 1e6
-            )
-            found.append(
-                Shortfall(1 - share, 1e4, f"The crop has fewer than {steering.min_megapixels:g} megapixels.")
-            )
+            share = (pixels - 0.5 * (areas(boxes) < self.largest_area - 1e-9)) ** 2 / (steering.min_megapixels * 1e6)
+            found.append(Shortfall(1 - share, 1e4, f"The crop has fewer than {steering.min_megapixels:g} megapixels."))
         if steering.scale:
-            miss = (
-                np.abs(np.log(np.sqrt(areas(boxes) / self.largest_area) / steering.scale)) - _SCALE_TOLERANCE
-            )
+            miss = np.abs(np.log(np.sqrt(areas(boxes) / self.largest_area) / steering.scale)) - _SCALE_TOLERANCE
             found.append(Shortfall(miss, 1e2, "The crop is not as tight or as loose as asked."))
         if steering.text_space:
             message = f"There is no empty space for text at the {steering.text_space}."
@@ -90,7 +84,5 @@ class Wishes:
     def _summed_busyness(self) -> np.ndarray:
         saliency = self.scene.maps.saliency
         grey = cv2.cvtColor(self.scene.pixels, cv2.COLOR_RGB2GRAY)
-        detail = cv2.resize(
-            np.abs(cv2.Laplacian(grey, cv2.CV_32F)), saliency.shape[::-1], interpolation=cv2.INTER_AREA
-        )
+        detail = cv2.resize(np.abs(cv2.Laplacian(grey, cv2.CV_32F)), saliency.shape[::-1], interpolation=cv2.INTER_AREA)
         return cv2.integral(np.maximum(2 * saliency, 0.5 * ramp(detail, 4, 40)))

@@ -15,9 +15,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 def table(columns: dict[str, protocols.Figures]) -> str:
     names = dict.fromkeys(name for figures in columns.values() for name in figures)
     rows = [["Figure", *columns], ["---"] * (len(columns) + 1)]
-    rows += [
-        [name, *(f"{each[name]:.3f}" if name in each else "" for each in columns.values())] for name in names
-    ]
+    rows += [[name, *(f"{each[name]:.3f}" if name in each else "" for each in columns.values())] for name in names]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -29,16 +27,10 @@ def table(columns: dict[str, protocols.Figures]) -> str:
 )
 @click.option("--gaicd", type=_FOLDER, help="Also measure on GAICD, in its published layout.")
 @click.option("--peers/--no-peers", default=True, help="Whether to measure the baselines and peers.")
-@click.option(
-    "--runs", type=click.Path(path_type=Path), default="runs", help="Where the blind baseline is kept."
-)
-def main(
-    data: Path, split: str, weights: tuple[Path, ...], gaicd: Path | None, peers: bool, runs: Path
-) -> None:
+@click.option("--runs", type=click.Path(path_type=Path), default="runs", help="Where the blind baseline is kept.")
+def main(data: Path, split: str, weights: tuple[Path, ...], gaicd: Path | None, peers: bool, runs: Path) -> None:
     """Measure Recomposer on the photo sets under DATA."""
-    models = {str(folder): Recomposer("cpu", weights=folder) for folder in weights} or {
-        "Recomposer": Recomposer("cpu")
-    }
+    models = {str(folder): Recomposer("cpu", weights=folder) for folder in weights} or {"Recomposer": Recomposer("cpu")}
     rivals = {name: croppers.ours(model) for name, model in models.items()}
     if peers:
         rivals |= {

@@ -98,9 +98,7 @@ class _BlindBackend:
         )
 
     def score(self, evidence: np.ndarray, boxes: np.ndarray, ratio: float) -> np.ndarray:
-        verdicts = self._head(
-            torch.from_numpy(evidence), torch.from_numpy(boxes).float()[None], torch.tensor([ratio])
-        )
+        verdicts = self._head(torch.from_numpy(evidence), torch.from_numpy(boxes).float()[None], torch.tensor([ratio]))
         return blend(verdicts[0, :, :CHOICE]).numpy()
 
 

@@ -29,16 +29,12 @@ def saliency_figures(pairs: Iterable[tuple[np.ndarray, np.ndarray]]) -> tuple[fl
     precisions, recalls, errors = [], [], []
     for saliency, mask in pairs:
         levels = (saliency * 255).round().astype(int)
-        hits, taken = (
-            np.bincount(part.ravel(), minlength=256)[::-1].cumsum() for part in (levels[mask], levels)
-        )
+        hits, taken = (np.bincount(part.ravel(), minlength=256)[::-1].cumsum() for part in (levels[mask], levels))
         precisions.append(hits / np.maximum(taken, 1))
         recalls.append(hits / max(mask.sum(), 1))
         errors.append(np.abs(saliency - mask).mean())
     precision, recall = np.mean(precisions, axis=0), np.mean(recalls, axis=0)
-    return float(np.max(1.3 * precision * recall / np.maximum(0.3 * precision + recall, 1e-9))), float(
-        np.mean(errors)
-    )
+    return float(np.max(1.3 * precision * recall / np.maximum(0.3 * precision + recall, 1e-9))), float(np.mean(errors))
 
 
 def main_faces(faces: np.ndarray, size: Size) -> np.ndarray:

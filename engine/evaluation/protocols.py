@@ -34,14 +34,10 @@ def on_fcdb(cropper: Cropper, data: Path, split: str) -> Figures:
     for row in read_index(data, "fcdb", split):
         photo = read_photo(row["path"], None)
         opinion, chosen = cropper(photo), Crop(*row["crop"])
-        found["FCDB IoU, aspect given"].append(
-            _overlap(opinion.first(chosen.ratio(photo.size)).box, chosen.box)
-        )
+        found["FCDB IoU, aspect given"].append(_overlap(opinion.first(chosen.ratio(photo.size)).box, chosen.box))
         if opinion.score:
             found["FCDB IoU, free"].append(_overlap(opinion.first("free").box, chosen.box))
-            first, second = (
-                np.array(opinion.score([Crop(*pair[side]) for pair in row["pairs"]])) for side in "ab"
-            )
+            first, second = (np.array(opinion.score([Crop(*pair[side]) for pair in row["pairs"]])) for side in "ab")
             majorities = np.sign([pair["votes"][0] - pair["votes"][1] for pair in row["pairs"]])
             found["FCDB pairs"] += list((1 + np.sign(first - second) * majorities) / 2)  # a tie counts half
     return _means(found)
@@ -69,9 +65,7 @@ def on_faces(cropper: Cropper, data: Path, split: str) -> Figures:
     for row in read_index(data, "people", split):
         photo = read_photo(row["path"], None)
         faces = metrics.main_faces(boxes_of(row.get("faces", [])), photo.size)
-        if ratios := [
-            r for r in _FACE_RATIOS if metrics.can_hold(np.array(largest_crop(r, photo.size).box), faces)
-        ]:
+        if ratios := [r for r in _FACE_RATIOS if metrics.can_hold(np.array(largest_crop(r, photo.size).box), faces)]:
             opinion = cropper(photo)
             harmed += [metrics.harms(np.array(opinion.first(ratio).box), faces) for ratio in ratios]
     return _means({"Faces harmed": harmed})

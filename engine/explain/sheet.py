@@ -52,19 +52,14 @@ def _verdict(analysis: Analysis, suggestion: Suggestion, width: int) -> Image.Im
     """The cropped photo, with its score and reasons beside it."""
     result = _render(analysis, suggestion.crop, ((width - _GAP) // 2, 460))
     room = width - result.width - 2 * _GAP
-    whole = (
-        "well framed as shot"
-        if suggestion.as_shot
-        else f"uncropped, it scores {analysis.score([WHOLE])[0]:.1f}"
-    )
+    whole = "well framed as shot" if suggestion.as_shot else f"uncropped, it scores {analysis.score([WHOLE])[0]:.1f}"
     facts = "{} x {} pixels; {}".format(*suggestion.crop.pixel_size(analysis.size), whole)
     lines = [column([text(f"{suggestion.score:.1f} out of 5", room, 54, INK), text(facts, room)], 0)]
     for number, reason in enumerate(suggestion.reasons, 1):
         badge = blank(marks.BADGE, marks.BADGE)
         marks.draw_badge(badge, (0, 0), number)
         lines.append(row([badge, text(reason, room - badge.width - _GAP, 24, INK)], _GAP))
-    lost = [f"Loses {len(suggestion.lost)} of the main faces."] if suggestion.lost else []
-    lines += [text(warning, room, 22, _WARNING) for warning in (*lost, *suggestion.unmet)]
+    lines += [text(warning, room, 22, _WARNING) for warning in suggestion.warnings]
     return row([result, column(lines, 22)], 2 * _GAP)
 
 
@@ -99,9 +94,7 @@ def _layers(analysis: Analysis, width: int) -> Image.Image:
     ]
     grid = column([row(tiles[first : first + 3], _GAP) for first in range(0, OUTSIDE, 3)], _GAP)
     side = column([tiles[OUTSIDE], _legend(room)], _GAP)
-    return column(
-        [text("Where each thing belongs in a crop", width, 28, INK), row([grid, side], 2 * _GAP)], _GAP
-    )
+    return column([text("Where each thing belongs in a crop", width, 28, INK), row([grid, side], 2 * _GAP)], _GAP)
 
 
 def _legend(width: int) -> Image.Image:

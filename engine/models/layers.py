@@ -1,6 +1,7 @@
 """Layers that the networks share."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import timm
 import torch
@@ -23,9 +24,7 @@ def backbone(name: str, strides: Sequence[int], pretrained: bool) -> nn.Module:
 
 
 def pointwise(inputs: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)
-    )
+    return nn.Sequential(nn.Conv2d(inputs, outputs, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 def convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
@@ -47,9 +46,7 @@ class TopDown(nn.Module):
         """Both run from the finest map to the coarsest."""
         super().__init__()
         self.lateral = nn.ModuleList(pointwise(*pair) for pair in zip(inputs, widths, strict=True))
-        self.narrow = nn.ModuleList(
-            nn.Conv2d(wide, narrow, 1) for narrow, wide in zip(widths, widths[1:], strict=False)
-        )
+        self.narrow = nn.ModuleList(nn.Conv2d(wide, narrow, 1) for narrow, wide in pairwise(widths))
         self.merge = nn.ModuleList(convolution(width, width) for width in widths)
 
     def forward(self, maps: Sequence[Tensor]) -> list[Tensor]:

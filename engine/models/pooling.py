@@ -43,9 +43,7 @@ def bin_weights(start: Tensor, end: Tensor, cells: int) -> Tensor:
     ]
     running = running_weights(torch.stack(edges, dim=-1).clamp(0, 1), cells)
     sums = torch.zeros(BINS, len(edges), device=start.device)
-    for row, (first, last) in enumerate(
-        [(0, 2), (1, 2), (2, 3), (2, 4), (4, 5), (5, 7), (6, 7), (7, 8), (7, 9)]
-    ):
+    for row, (first, last) in enumerate([(0, 2), (1, 2), (2, 3), (2, 4), (4, 5), (5, 7), (6, 7), (7, 8), (7, 9)]):
         sums[row, first], sums[row, last] = -1, 1
     extents = torch.stack([zero + 0.25, band, band, third, third, third, band, band, zero + 0.25], dim=-1)
     return (sums @ running) / extents[..., None]

@@ -48,9 +48,7 @@ def export(
 
     with naming(path, f"the copy could not be encoded as {format.name}"):
         raster = raster.upright(header.exif.orientation).cropped(crop, size)
-        raster, notes = (
-            (raster.flattened().in_srgb().in_8_bits(), []) if options.web else _fit(raster, format)
-        )
+        raster, notes = (raster.flattened().in_srgb().in_8_bits(), []) if options.web else _fit(raster, format)
         framing = Framing(crop, header.size, header.exif.orientation, size)
         copy, lost = header_for_copy(header, framing, raster.profile, format, options)
         data = format.encode(raster, copy, options.quality)

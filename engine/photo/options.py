@@ -28,9 +28,7 @@ class ExportOptions:
             if len(self.size) != 2 or not all(map(_is_count, self.size)):
                 raise ValueError(f"the size must be a width and a height in whole pixels, not {self.size!r}")
             if math.prod(self.size) > MAX_MEGAPIXELS * 1e6:
-                raise ValueError(
-                    f"the size {self.size[0]}×{self.size[1]} is over {MAX_MEGAPIXELS} megapixels"
-                )
+                raise ValueError(f"the size {self.size[0]}×{self.size[1]} is over {MAX_MEGAPIXELS} megapixels")
         if not _is_count(self.quality, 100):
             raise ValueError(f"the quality must be a whole number from 1 to 100, not {self.quality!r}")
         if self.ppi is not None and not is_ppi(self.ppi):
@@ -40,18 +38,12 @@ class ExportOptions:
         """The size in pixels that this crop of a photo is exported at."""
         ratio, full = crop.ratio(photo_size), crop.pixel_size(photo_size)
         if self.size is None:
-            return (
-                size_at(ratio, int(self.long_edge)) if self.long_edge and self.long_edge < max(full) else full
-            )
+            return size_at(ratio, int(self.long_edge)) if self.long_edge and self.long_edge < max(full) else full
         width, height = map(int, self.size)
         fitted = size_at(ratio, math.ceil(min(width / ratio, height) * max(ratio, 1)), within=(width, height))
         # A crop that misses the shape only by a pixel, of its own or of the copy, was meant to have it.
         slack = max(1.0, min(max(fitted) / max(full), max(fitted) / 200))
-        return (
-            (width, height)
-            if min(abs(width / ratio - height), abs(height * ratio - width)) <= slack
-            else fitted
-        )
+        return (width, height) if min(abs(width / ratio - height), abs(height * ratio - width)) <= slack else fitted
 
 
 def is_ppi(value: object) -> bool:

@@ -16,9 +16,7 @@ class OnnxBackend:
     def __init__(self, weights: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
-        options.add_session_config_entry(
-            "session.force_spinning_stop", "1"
-        )  # idle threads would slow a decode
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # idle threads would slow a decode
         self._network, self._scorer = (
             onnxruntime.InferenceSession((weights / name).read_bytes(), options, ["CPUExecutionProvider"])
             for name in (NETWORK, SCORER)
@@ -31,6 +29,4 @@ class OnnxBackend:
     def score(self, evidence: np.ndarray, boxes: np.ndarray, ratio: float) -> np.ndarray:
         photo = {"evidence": evidence[None], "ratios": np.array([ratio], np.float32)}
         chunks = np.array_split(boxes.astype(np.float32), -(-len(boxes) // _CHUNK))
-        return np.concatenate(
-            [self._scorer.run(None, photo | {"boxes": chunk[None]})[0][0] for chunk in chunks]
-        )
+        return np.concatenate([self._scorer.run(None, photo | {"boxes": chunk[None]})[0][0] for chunk in chunks])

@@ -20,9 +20,7 @@ def is_available() -> bool:
 
 
 def with_weights(module: Module, graph: Path) -> Module:
-    stored = {
-        tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in onnx.load(graph).graph.initializer
-    }
+    stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in onnx.load(graph).graph.initializer}
     names = [name for name in module.state_dict() if not name.endswith("num_batches_tracked")]
     module.load_state_dict({name: torch.tensor(stored[name]) for name in names})
     return module.eval().requires_grad_(False)

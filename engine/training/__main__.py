@@ -24,13 +24,9 @@ from engine.training.teacher import TeacherRecipe, train_teachers
 STAGES = ("faces", "persons", "teacher", "ranker")
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
-_runs = click.option(
-    "--runs", type=_NEW_FOLDER, default="runs", help="Where checkpoints and features are kept."
-)
+_runs = click.option("--runs", type=_NEW_FOLDER, default="runs", help="Where checkpoints and features are kept.")
 _name = click.option("--name", default="ranker", help="The name of the ranker's checkpoint.")
-_score_map = click.option(
-    "--score-map/--no-score-map", default=True, help="Without it: the paper's ablation."
-)
+_score_map = click.option("--score-map/--no-score-map", default=True, help="Without it: the paper's ablation.")
 
 
 @click.group()
@@ -44,12 +40,8 @@ def main() -> None:
 @click.argument("data", type=_FOLDER)
 @click.option("--duts", type=_FOLDER, help="All of DUTS-TR: a folder with DUTS-TR-Image and DUTS-TR-Mask.")
 @click.option("--gaicd", type=_FOLDER, help="Also learn from GAICD, in its published layout.")
-@click.option(
-    "--stage", "stages", type=click.Choice(STAGES), multiple=True, default=STAGES, help="Only this stage."
-)
-@click.option(
-    "--steps", type=click.IntRange(1), default=RankerRecipe.schedule.steps, help="The ranker's steps."
-)
+@click.option("--stage", "stages", type=click.Choice(STAGES), multiple=True, default=STAGES, help="Only this stage.")
+@click.option("--steps", type=click.IntRange(1), default=RankerRecipe.schedule.steps, help="The ranker's steps.")
 @_runs
 @_name
 @_score_map
@@ -92,9 +84,7 @@ def export(folder: Path, runs: Path, name: str, score_map: bool) -> None:
 
 
 @main.command()
-@click.argument(
-    "photos", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("photos", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--out", type=_NEW_FOLDER, required=True, help="A new folder for the sheets and their index.")
 @click.option("--seed", default=0)
 def sheets(photos: tuple[Path, ...], out: Path, seed: int) -> None:

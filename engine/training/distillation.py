@@ -32,15 +32,11 @@ class Lesson(NamedTuple):
 
 
 @torch.no_grad()
-def write_lessons(
-    teachers: Sequence[Teacher], examples: Sequence[Example], runs: Path, seed: int = 0
-) -> None:
+def write_lessons(teachers: Sequence[Teacher], examples: Sequence[Example], runs: Path, seed: int = 0) -> None:
     features, rng, lessons = stored_features(runs), np.random.default_rng(seed), {}
     # Of the many photos that have only a saliency mask, a third and those of groups repay a DINOv2 pass.
     masked = [example for example in examples if example.mask]
-    passed_over = {example for example in masked if example.faces is None or len(example.faces) < 2} - set(
-        masked[::3]
-    )
+    passed_over = {example for example in masked if example.faces is None or len(example.faces) < 2} - set(masked[::3])
     for example in tqdm([each for each in examples if each not in passed_over], "lessons", mininterval=10):
         stretches = [1.0, *(delivered_ratio(rng) / example.ratio for _ in range(_ASPECTS - 1))]
         at_aspects = [crops_of_shape(stretch, _AT_ASPECT, rng, spread=0.22) for stretch in stretches]
@@ -48,8 +44,7 @@ def write_lessons(
         ratio, plain = torch.tensor([example.ratio]), features(example, False)[None]
         maps = [teacher.maps(plain) for teacher in teachers]
         said = [
-            teacher(each, torch.from_numpy(boxes)[None], ratio)
-            for teacher, each in zip(teachers, maps, strict=True)
+            teacher(each, torch.from_numpy(boxes)[None], ratio) for teacher, each in zip(teachers, maps, strict=True)
         ]
         if example.chosen is not None:
             flipped, placed = features(example, True)[None], torch.from_numpy(mirror(boxes))[None]

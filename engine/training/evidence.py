@@ -68,9 +68,7 @@ def gather(sources: Sources, own_labels: bool = True) -> list[Example]:
     for row in read_index(data, "stock", "train"):
         example(view_of(row)).favourite = boxes_of(WHOLE.box)
 
-    rated = read_index(data, "rivals", "train") + (
-        read_gaicd(sources.gaicd, "train") if sources.gaicd else []
-    )
+    rated = read_index(data, "rivals", "train") + (read_gaicd(sources.gaicd, "train") if sources.gaicd else [])
     if own_labels:
         rated += [row | {"path": data / row["file"]} for row in read_rows(OWN_LABELS / "rivals.jsonl")]
     for row in rated:
@@ -83,9 +81,7 @@ def gather(sources: Sources, own_labels: bool = True) -> list[Example]:
     masked = saliency_rows(data, sources.duts)
     for row in masked:
         example(view_of(row)).mask = row["mask"]
-    with_faces = [
-        row for name in ("fcdb", "stock", "people") for row in read_index(data, name, "train")
-    ] + masked
+    with_faces = [row for name in ("fcdb", "stock", "people") for row in read_index(data, name, "train")] + masked
     faces = {row["path"]: faces_of(row) for row in with_faces}
     for view, photo in examples.items():
         photo.faces = view.place(faces[view.path]) if view.path in faces else None

@@ -41,9 +41,7 @@ def _export(
     )
     assert program is not None
     # Only the glue is folded, so each weight keeps its torch name. ONNX Runtime fuses the rest when it loads.
-    optimizer.fold_constants(
-        program.model, should_fold=lambda node: False if node.op_type == "Transpose" else None
-    )
+    optimizer.fold_constants(program.model, should_fold=lambda node: False if node.op_type == "Transpose" else None)
     optimizer.remove_unused_nodes(program.model)
     model = program.model_proto
     del model.graph.value_info[:]

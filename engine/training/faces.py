@@ -37,7 +37,7 @@ def train_faces(data: Path, duts: Path | None, runs: Path, recipe: FaceRecipe) -
         [row for row in others if not len(faces_of(row))],
     ]
     torch.manual_seed(recipe.schedule.seed)
-    model = FaceDetector(pretrained=True).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    model = FaceDetector(pretrained=True).to(memory_format=torch.channels_last)
     decoded = {row["path"]: View(row["path"]).pixels() for row in pools[0] + pools[1]}
 
     def losses(rng: np.random.Generator) -> Losses:
@@ -72,9 +72,7 @@ def face_patch(
     )
     size = np.array(pixels.shape[1::-1])
     spare = size - side
-    corner = np.clip(
-        centre * size - rng.uniform(0.1, 0.9, 2) * side, np.minimum(spare, 0), np.maximum(spare, 0)
-    )
+    corner = np.clip(centre * size - rng.uniform(0.1, 0.9, 2) * side, np.minimum(spare, 0), np.maximum(spare, 0))
     warp = cv2.getRotationMatrix2D((side / 2, side / 2), rng.normal(0, 8) * (rng.random() < 0.4), 1.0)
     warp[:, 2] -= warp[:, :2] @ corner.round()
     patch = cv2.warpAffine(pixels, warp, (side, side), borderValue=(115, 115, 115))

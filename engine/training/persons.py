@@ -44,7 +44,7 @@ def label_persons(photos: Iterable[Path], runs: Path) -> None:
     known = known_persons(runs)
     photos = [photo for photo in photos if photo.stem not in known]
     detr = DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50").eval()
-    detr.requires_grad_(False).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    detr.requires_grad_(False).to(memory_format=torch.channels_last)
     with (runs / "persons.jsonl").open("a", encoding="utf-8") as labels, low_precision():
         for photo in tqdm(photos, "persons", mininterval=10):
             pixels = View(photo).pixels()

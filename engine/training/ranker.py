@@ -64,16 +64,14 @@ class Sample:
         return np.ascontiguousarray(pixels[:, ::-1]) if self.mirrored else pixels
 
 
-def train_ranker(
-    examples: Sequence[Example], runs: Path, recipe: RankerRecipe, name: str = "ranker"
-) -> Ranker:
+def train_ranker(examples: Sequence[Example], runs: Path, recipe: RankerRecipe, name: str = "ranker") -> Ranker:
     lessons, persons = read_lessons(runs), known_persons(runs)
     hints = torch.stack([lesson.maps for lesson in list(lessons.values())[::20]]).float().flatten(0, 2)
     hint_mean, hint_spread = hints.mean(0), hints.std(0).mean()
 
     torch.manual_seed(recipe.schedule.seed)
     model = Ranker(hints.shape[1], recipe.use_score_map, pretrained=True)
-    model.analyser.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    model.analyser.to(memory_format=torch.channels_last)
     prepare_for_fine_tuning(model.analyser.backbone, recipe.frozen_stages)
 
     by_size: dict[Size, list[Example]] = defaultdict(list)
@@ -128,26 +126,18 @@ def _subject_losses(seen: Seen, batch: Sequence[Sample]) -> Losses:
     }
     if masks:
         logits = seen.saliency[list(masks), 0]
-        small = [
-            cv2.resize(mask, tuple(logits.shape[:0:-1]), interpolation=cv2.INTER_AREA)
-            for mask in masks.values()
-        ]
+        small = [cv2.resize(mask, tuple(logits.shape[:0:-1]), interpolation=cv2.INTER_AREA) for mask in masks.values()]
         wanted, belief = torch.from_numpy(np.stack(small)) / 255, logits.sigmoid()
         shared = (belief * wanted).sum((1, 2))
         overlap = (shared + 1) / ((belief + wanted).sum((1, 2)) - shared + 1)
         terms["saliency"] = (
-            (F.binary_cross_entropy_with_logits(logits, wanted) + 1 - overlap.mean())
-            * 4
-            * len(masks)
-            / len(batch)
+            (F.binary_cross_entropy_with_logits(logits, wanted) + 1 - overlap.mean()) * 4 * len(masks) / len(batch)
         )
     for name, maps, labels in (
         ("persons", seen.persons, [sample.persons for sample in batch]),
         ("faces", seen.faces, [sample.example.faces for sample in batch]),
     ):
-        if known := {
-            index: batch[index].boxes(boxes) for index, boxes in enumerate(labels) if boxes is not None
-        }:
+        if known := {index: batch[index].boxes(boxes) for index, boxes in enumerate(labels) if boxes is not None}:
             terms[name] = 0.5 * box_loss(maps[list(known)], list(known.values()))
     return terms
 
@@ -183,17 +173,15 @@ def _verdict_losses(scorer: Scorer, seen: Seen, batch: Sequence[Sample], rng: np
     }
     voted = torch.from_numpy(~np.isnan(votes))
     if voted.any():
-        terms["pairs"] = 0.3 * pair_loss(
-            (on_pairs[:, 0::2] - on_pairs[:, 1::2])[voted], torch.from_numpy(votes)[voted]
-        )
+        terms["pairs"] = 0.3 * pair_loss((on_pairs[:, 0::2] - on_pairs[:, 1::2])[voted], torch.from_numpy(votes)[voted])
     return terms
 
 
 def _hint_maps(batch: Sequence[Sample], shape: Sequence[int]) -> Tensor:
     maps = np.stack([sample.picture(sample.lesson.maps.numpy()) for sample in batch if sample.lesson])
-    return F.interpolate(
-        torch.from_numpy(maps).float().permute(0, 3, 1, 2), tuple(shape), mode="bilinear"
-    ).permute(0, 2, 3, 1)
+    return F.interpolate(torch.from_numpy(maps).float().permute(0, 3, 1, 2), tuple(shape), mode="bilinear").permute(
+        0, 2, 3, 1
+    )
 
 
 def _score_map_loss(seen: Seen, batch: Sequence[Sample]) -> Tensor:
@@ -203,8 +191,6 @@ def _score_map_loss(seen: Seen, batch: Sequence[Sample]) -> Tensor:
         assert sample.lesson
         mask = salient(saliency)
         scores = blend(sample.lesson.verdicts).clamp(1, 5).numpy()
-        targets.append(
-            (mask[None], *build_score_map(mask, sample.boxes(sample.lesson.boxes.numpy()), scores))
-        )
+        targets.append((mask[None], *build_score_map(mask, sample.boxes(sample.lesson.boxes.numpy()), scores)))
     masks, wanted, defined = (torch.from_numpy(np.stack(part)) for part in zip(*targets, strict=True))
     return ((masks * seen.placement - wanted).square() * defined).sum() / (masks & defined).sum().clamp(min=1)

@@ -24,9 +24,7 @@ def rival_crops(analysis: Analysis, rng: np.random.Generator) -> np.ndarray:
         scores = np.array(analysis.score(Crop(*box) for box in boxes))
         for doubt in (0.0, 0.1, 0.3, 0.7, 2.0, 9.0)[len(chosen) :]:
             crowding = np.maximum(iou(boxes, np.array(chosen)).max(axis=1) - _ALIKE, 0) if chosen else 0
-            chosen.append(
-                tuple(boxes[(scores + doubt * rng.normal(size=len(boxes)) - 1e3 * crowding).argmax()])
-            )
+            chosen.append(tuple(boxes[(scores + doubt * rng.normal(size=len(boxes)) - 1e3 * crowding).argmax()]))
         rivals += chosen
     return np.array(rivals, dtype=float)[[0, *1 + rng.permutation(5), *6 + rng.permutation(6)]].round(3)
 
@@ -42,9 +40,7 @@ def draw_sheet(rows: Sequence[Row], first: int, destination: Path) -> None:
         for index, box in enumerate(row["crops"]):
             x, y = index % _COLUMNS * _CELL, (2 * place + index // _COLUMNS) * line
             crop = photo.crop(Crop(*box).pixel_box(photo.size))
-            sheet.paste(
-                ImageOps.contain(crop, (_CELL - 10, _CELL - 6), Image.Resampling.LANCZOS), (x + 5, y + _LABEL)
-            )
+            sheet.paste(ImageOps.contain(crop, (_CELL - 10, _CELL - 6), Image.Resampling.LANCZOS), (x + 5, y + _LABEL))
             score = f" = {row['scores'][index]:g}" if "scores" in row else ""
             draw.text((x + 5, y + 1), f"{first + place}{'abcdefghijkl'[index]}{score}", "white", font)
     sheet.save(destination, quality=88)

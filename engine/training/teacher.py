@@ -82,9 +82,7 @@ def stored_features(runs: Path) -> Features:
     return features
 
 
-def train_teacher(
-    examples: Sequence[Example], features: Features, recipe: TeacherRecipe, checkpoint: Path
-) -> Teacher:
+def train_teacher(examples: Sequence[Example], features: Features, recipe: TeacherRecipe, checkpoint: Path) -> Teacher:
     torch.manual_seed(recipe.schedule.seed)
     teacher = Teacher(recipe)
     features = cache(features)
@@ -104,9 +102,7 @@ def train_teacher(
         parts = (slice(_AT_ASPECT), "fit"), (slice(_AT_ASPECT, _AT_ASPECT + _FREE), "agreement")
         return torch.stack(
             [
-                choice_loss(
-                    verdicts[:, part, CHOICE], verdicts[:, part, VERDICTS.index(name)], overlaps[:, part]
-                )
+                choice_loss(verdicts[:, part, CHOICE], verdicts[:, part, VERDICTS.index(name)], overlaps[:, part])
                 for part, name in parts
             ]
         ).sum()
@@ -134,9 +130,7 @@ def train_teacher(
 
         batch = _draw(rated, recipe.rated_photos, rng)
         picks = [np.resize(rng.permutation(len(example.rated)), _RATED) for example in batch]
-        verdicts = judge(
-            batch, [example.rated[pick] for example, pick in zip(batch, picks, strict=True)], rng
-        )
+        verdicts = judge(batch, [example.rated[pick] for example, pick in zip(batch, picks, strict=True)], rng)
         ratings = np.stack([example.ratings[pick] for example, pick in zip(batch, picks, strict=True)])
         return terms | {"rated": 6 * mostly_relative(verdicts[..., 0] + 3 - torch.from_numpy(ratings))}
 

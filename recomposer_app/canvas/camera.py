@@ -34,9 +34,7 @@ class Camera:
     @cached_property
     def fit(self) -> float:
         bounds = QTransform().rotate(self.angle).mapRect(QRectF(0, 0, *self.size))
-        return (
-            min(self.room.width() / bounds.width(), self.room.height() / bounds.height()) * self.pixel_ratio
-        )
+        return min(self.room.width() / bounds.width(), self.room.height() / bounds.height()) * self.pixel_ratio
 
     @property
     def magnification(self) -> float:

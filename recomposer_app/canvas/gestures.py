@@ -66,11 +66,7 @@ class DrawRegion:
         return replace(self, box=Crop(left, top, right, bottom) if least_side >= LEAST_REGION else None)
 
     def applied_to(self, steering: Steering) -> Steering:
-        return (
-            replace(steering, keep=self.box)
-            if self.region == "keep"
-            else replace(steering, leave_out=self.box)
-        )
+        return replace(steering, keep=self.box) if self.region == "keep" else replace(steering, leave_out=self.box)
 
 
 Gesture = Pan | Reframe | Turn | DrawRegion

@@ -19,9 +19,7 @@ def guide_lines(guide: Guide, frame: QRectF) -> list[QLineF]:
     side = min(frame.width(), frame.height())
     corners = (frame.topLeft(), frame.topRight(), frame.bottomRight(), frame.bottomLeft())
     inward = ((1, 1), (-1, 1), (-1, -1), (1, -1))
-    return [
-        QLineF(corner, corner + QPointF(x, y) * side) for corner, (x, y) in zip(corners, inward, strict=True)
-    ]
+    return [QLineF(corner, corner + QPointF(x, y) * side) for corner, (x, y) in zip(corners, inward, strict=True)]
 
 
 def levelling_lines(frame: QRectF) -> list[QLineF]:

@@ -20,9 +20,7 @@ def paint_outline(painter: QPainter, shape: QPolygonF, colour: str, *, dashed: b
     painter.drawPolygon(shape)
 
 
-def paint_chip(
-    painter: QPainter, at: QPointF, text: str, colour: str = theme.TEXT, *, centred: bool = False
-) -> None:
+def paint_chip(painter: QPainter, at: QPointF, text: str, colour: str = theme.TEXT, *, centred: bool = False) -> None:
     """A caption on a dark plate, with its top left corner or its centre `at` a point."""
     plate = QRectF(QPointF(), QFontMetricsF(painter.font()).size(0, text)) + QMarginsF(6, 2, 6, 2)
     (plate.moveCenter if centred else plate.moveTopLeft)(at)

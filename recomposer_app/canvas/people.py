@@ -14,9 +14,7 @@ def paint_people(painter: QPainter, camera: Camera, analysis: Analysis) -> None:
         paint_outline(painter, polygon(camera, person), theme.ACCENT, dashed=True)
     for face in analysis.faces:
         is_main = face in analysis.main_faces
-        paint_outline(
-            painter, polygon(camera, face), theme.WARNING if is_main else theme.TEXT, dashed=not is_main
-        )
+        paint_outline(painter, polygon(camera, face), theme.WARNING if is_main else theme.TEXT, dashed=not is_main)
 
 
 def paint_people_legend(painter: QPainter, area: QRectF, analysis: Analysis) -> None:
@@ -26,9 +24,7 @@ def paint_people_legend(painter: QPainter, area: QRectF, analysis: Analysis) -> 
         (len(analysis.faces) - main, "other face", "other faces", theme.TEXT),
         (len(analysis.people), "person", "people", theme.ACCENT),
     )
-    entries = [
-        (f"{count} {one if count == 1 else many}", colour) for count, one, many, colour in counts if count
-    ]
+    entries = [(f"{count} {one if count == 1 else many}", colour) for count, one, many, colour in counts if count]
     entries = entries or [("No faces or people found", theme.TEXT)]
     widths = [painter.fontMetrics().horizontalAdvance(text) + 20 for text, _ in entries]
     left = area.center().x() - sum(widths) / 2

@@ -31,9 +31,7 @@ def paint_scene(
 ) -> None:
     frame = camera.frame(crop)
     if not look.spotlight:
-        paint_shade(
-            painter, area, frame, LIGHT_SHADE if look.drawing or look.explain is not Explain.NONE else SHADE
-        )
+        paint_shade(painter, area, frame, LIGHT_SHADE if look.drawing or look.explain is not Explain.NONE else SHADE)
     if overlay:  # over the shade, which would shift its colours off the legend's
         paint_overlay(painter, camera, overlay)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

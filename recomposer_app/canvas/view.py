@@ -54,9 +54,7 @@ class Canvas(QWidget):
     @property
     def camera(self) -> Camera:
         size, angle = self._session.size, self._session.crop.angle
-        return replace(
-            self._view, size=size, room=self.room, pixel_ratio=self.devicePixelRatioF(), angle=angle
-        )
+        return replace(self._view, size=size, room=self.room, pixel_ratio=self.devicePixelRatioF(), angle=angle)
 
     @property
     def frame(self) -> QRectF:
@@ -91,9 +89,7 @@ class Canvas(QWidget):
             ahead = area + QMarginsF(area.width(), area.height(), area.width(), area.height()) / 4
             self._pictures.sharpen(*(camera.covering(ahead) if camera.zoom else (None,)))
             overlay = overlay_for(look, study.analysis, crop)
-            backdrop = self._backdrop.image(
-                self.size(), camera, self._pictures.patches, grey=overlay is not None
-            )
+            backdrop = self._backdrop.image(self.size(), camera, self._pictures.patches, grey=overlay is not None)
             painter.drawImage(0, 0, backdrop)
             turning = isinstance(self._gesture, Turn)
             paint_scene(

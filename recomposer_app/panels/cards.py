@@ -36,9 +36,7 @@ class Card(QAbstractButton):
         self._image: QImage | None = None
         self._score, self._flawed = 0.0, False
 
-    def present(
-        self, image: QImage | None, score: float = 0.0, *, current: bool = False, flaw: str = ""
-    ) -> None:
+    def present(self, image: QImage | None, score: float = 0.0, *, current: bool = False, flaw: str = "") -> None:
         """Without an image the card is an empty place."""
         self._image, self._score, self.current, self._flawed = image, score, current, bool(flaw)
         self.setEnabled(image is not None)

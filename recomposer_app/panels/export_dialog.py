@@ -104,9 +104,7 @@ class ExportDialog(QDialog):
         return folder / (name if name.lower().endswith(suffixes) else name + suffixes[0])
 
     def options(self) -> ExportOptions:
-        return replace(
-            self.sizing.options(), quality=self.quality.value(), web=self.purpose.currentText() == WEB
-        )
+        return replace(self.sizing.options(), quality=self.quality.value(), web=self.purpose.currentText() == WEB)
 
     def _choose(self, what: str, text: str) -> None:
         self._chosen[what] = text
@@ -134,9 +132,7 @@ class ExportDialog(QDialog):
         self.result_line.setText(f"{width} × {height} px  ·  {width * height / 1e6:.1f} MP{resolution}")
         own_width, own_height = self._crop.pixel_size(self._size)
         if self.sizing.is_print and self.sizing.native_ppi < SOFT_BELOW_PPI:
-            self._warn(
-                f"The crop holds {self.sizing.native_ppi:.0f} pixels per inch at this size: it may look soft."
-            )
+            self._warn(f"The crop holds {self.sizing.native_ppi:.0f} pixels per inch at this size: it may look soft.")
         else:
             self._warn(f"Enlarged from {own_width} × {own_height} px." if width > own_width else "")
 

@@ -89,9 +89,7 @@ class Sizing(QObject):
             return ExportOptions(size=size_at(self._ratio, long_edge), ppi=self.ppi.value())
         if self.is_print:
             return ExportOptions(ppi=self.native_ppi)
-        return ExportOptions(
-            long_edge=self.long_edge.value() if self.choice.currentText() == LONG_EDGE else None
-        )
+        return ExportOptions(long_edge=self.long_edge.value() if self.choice.currentText() == LONG_EDGE else None)
 
     @property
     def native_ppi(self) -> float:

@@ -54,9 +54,7 @@ class Filmstrip(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(CELL.height() + 10)
-        self._names = QStringListModel(
-            self
-        )  # Qt's own model: laying out thousands of rows never enters Python
+        self._names = QStringListModel(self)  # Qt's own model: laying out thousands of rows never enters Python
         self.setModel(self._names)
         self.setItemDelegate(Cell(self, session, thumbnails))
         self.pressed.connect(lambda index: session.go_to(index.row()))
@@ -127,9 +125,7 @@ class Cell(QStyledItemDelegate):
                 self._badges[framing.state].paint(painter, badge.adjusted(2, 2, -2, -2).toRect())
         painter.restore()
 
-    def helpEvent(
-        self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index
-    ) -> bool:
+    def helpEvent(self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index) -> bool:
         if event.type() != QEvent.Type.ToolTip or not index.isValid():
             return False
         path = self._session.paths[index.row()]

@@ -36,9 +36,7 @@ class Welcome(QFrame):
         column.addSpacing(14)
         column.addLayout(buttons)
         column.addStretch(5)
-        small_print = (
-            "JPEG, PNG, TIFF and WebP. Originals are never changed, and nothing leaves this computer."
-        )
+        small_print = "JPEG, PNG, TIFF and WebP. Originals are never changed, and nothing leaves this computer."
         column.addWidget(theme.label(small_print, "muted"), alignment=CENTRE)
 
 

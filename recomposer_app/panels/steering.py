@@ -84,8 +84,6 @@ class SteeringPanel(QWidget):
         with QSignalBlocker(self.tightness), QSignalBlocker(self.megapixels):
             if self._editor.settled and not self.tightness.isSliderDown():
                 self.tightness.setValue(round((1 - current_scale(self._editor)) * 100))
-            if self.megapixels.value() != (
-                steering.min_megapixels or 0
-            ):  # setting it would wipe a half-typed number
+            if self.megapixels.value() != (steering.min_megapixels or 0):  # setting it would wipe a half-typed number
                 self.megapixels.setValue(steering.min_megapixels or 0)
         self.text_space.setCurrentIndex(list(TEXT_SIDES).index(steering.text_space))

@@ -8,7 +8,6 @@ from recomposer_app import reframing, theme
 from recomposer_app.actions import Actions
 from recomposer_app.editor import SUGGESTIONS, Editor
 from recomposer_app.panels.cards import Card
-from recomposer_app.sentences import shortcomings
 
 
 class Score(QWidget):
@@ -55,9 +54,7 @@ class Suggestions(QWidget):
         for rank, card in enumerate(self.cards):
             if ranking and rank < len(ranking.suggestions):
                 suggestion = ranking.suggestions[rank]
-                flaw = " ".join(sentence.text for sentence in shortcomings(suggestion))
-                card.present(
-                    ranking.thumbnails[rank], suggestion.score, current=suggestion is current, flaw=flaw
-                )
+                flaw = " ".join(suggestion.warnings)
+                card.present(ranking.thumbnails[rank], suggestion.score, current=suggestion is current, flaw=flaw)
             else:
                 card.present(None)

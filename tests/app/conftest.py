@@ -25,9 +25,7 @@ def picture(tmp_path):
         is_sky = y - height * 0.45 < np.tan(np.radians(tilt)) * (x - width / 2)
         image = Image.fromarray(np.where(is_sky[..., None], (170, 200, 235), (40, 80, 50)).astype(np.uint8))
         if ball:
-            ImageDraw.Draw(image).circle(
-                (ball[0] * width, ball[1] * height), min(size) / 9, fill=(220, 40, 30)
-            )
+            ImageDraw.Draw(image).circle((ball[0] * width, ball[1] * height), min(size) / 9, fill=(220, 40, 30))
         path = tmp_path / "photos" / name
         path.parent.mkdir(exist_ok=True)
         image.save(path)

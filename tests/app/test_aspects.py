@@ -22,6 +22,4 @@ def test_swapping_twice_comes_back(aspect):
 
 
 def test_every_preset_has_the_aspect_of_its_size():
-    assert all(
-        aspects.suits(preset, preset.size[0] / preset.size[1]) for preset in aspects.SOCIAL + aspects.SCREEN
-    )
+    assert all(aspects.suits(preset, preset.size[0] / preset.size[1]) for preset in aspects.SOCIAL + aspects.SCREEN)

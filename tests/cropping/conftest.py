@@ -33,9 +33,7 @@ class Staged:
         placement = np.full((10, 64, 96), 3.0, np.float32)
         placement[9] += painted(distraction) - 1.5 * painted(subject)
         saliency = np.maximum(painted(subject), painted(distraction))
-        self.maps = Maps(
-            saliency, placement, centre_maps(persons), centre_maps(faces), centre_maps(faces), np.zeros(1)
-        )
+        self.maps = Maps(saliency, placement, centre_maps(persons), centre_maps(faces), centre_maps(faces), np.zeros(1))
 
     def look(self, pixels, finer_pixels):
         self.looks += 1

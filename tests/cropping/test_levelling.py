@@ -81,9 +81,7 @@ def test_exporting_at_the_tilt_makes_the_horizon_level(tmp_path):
         pytest.param(np.zeros((1, 1, 3), np.uint8), id="one pixel"),
         pytest.param(drawn(SEA, 4)[190:210, 225:255], id="tiny"),
         pytest.param(np.random.default_rng(0).integers(0, 256, (300, 400, 3), np.uint8), id="noise"),
-        pytest.param(
-            drawn([[(60 + 90 * np.cos(a), 90 * np.sin(a)) for a in np.arange(0, 6.28, 0.02)]]), id="disc"
-        ),
+        pytest.param(drawn([[(60 + 90 * np.cos(a), 90 * np.sin(a)) for a in np.arange(0, 6.28, 0.02)]]), id="disc"),
         pytest.param(drawn(SEA, 13), id="a steep slope"),
         pytest.param(drawn(SEA, 30), id="a diagonal"),
     ],

@@ -39,6 +39,4 @@ def test_the_heatmap_turns_with_the_crop():
 
 def test_otsu_splits_between_the_two_levels_wherever_they_lie():
     for low, high in ((0.0, 0.3), (0.6, 0.9)):
-        assert salient(np.array([[low, low + 0.02, high, high - 0.02]])).tolist() == [
-            [False, False, True, True]
-        ]
+        assert salient(np.array([[low, low + 0.02, high, high - 0.02]])).tolist() == [[False, False, True, True]]

@@ -100,9 +100,7 @@ class TestSteering:
 
     def test_leave_out_wins_over_the_face_in_it(self, stage, aspect):
         region = Crop(0.35, 0.1, 0.7, 0.9)
-        for suggestion in stage(faces=[(0.45, 0.2, 0.55, 0.35)]).suggest(
-            aspect, steering=Steering(leave_out=region)
-        ):
+        for suggestion in stage(faces=[(0.45, 0.2, 0.55, 0.35)]).suggest(aspect, steering=Steering(leave_out=region)):
             assert kept(suggestion, region.box) == pytest.approx(0, abs=1e-9)
             assert not suggestion.unmet
 

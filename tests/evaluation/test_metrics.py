@@ -17,9 +17,7 @@ def test_correlations():
 
 def test_maximum_f_and_mae():
     # The best threshold takes the first cell alone: precision 1, recall 1/2.
-    best_f, error = metrics.saliency_figures(
-        [(np.array([[1, 0.6, 0.2, 0]]), np.array([[True, False, True, False]]))]
-    )
+    best_f, error = metrics.saliency_figures([(np.array([[1, 0.6, 0.2, 0]]), np.array([[True, False, True, False]]))])
     assert best_f == pytest.approx(1.3 * 0.5 / (0.3 + 0.5))
     assert error == pytest.approx(1.4 / 4)
 

@@ -20,9 +20,7 @@ def suggestion(angle=0.0):
         Sentence("Is tidy."),
     ]
     crop = Crop(0.1, 0.2, 0.7, 0.8, angle)
-    return SimpleNamespace(
-        crop=crop, score=4.2, reasons=reasons, as_shot=False, lost=(), unmet=("Too small.",)
-    )
+    return SimpleNamespace(crop=crop, score=4.2, reasons=reasons, as_shot=False, warnings=("Too small.",))
 
 
 @pytest.mark.parametrize("size", [(120, 80), (80, 120), (90, 90), (600, 60), (60, 600), (1, 1)])

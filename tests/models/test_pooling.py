@@ -15,9 +15,7 @@ def maps():
 
 def reference(maps, boxes, bins):
     pixels = [boxes * torch.tensor([24, 16, 24, 16])]
-    return roi_align(maps.permute(0, 3, 1, 2), pixels, bins, sampling_ratio=300, aligned=True).permute(
-        0, 2, 3, 1
-    )
+    return roi_align(maps.permute(0, 3, 1, 2), pixels, bins, sampling_ratio=300, aligned=True).permute(0, 2, 3, 1)
 
 
 def test_the_thirds_are_torchvisions_roi_align(maps):
@@ -28,9 +26,9 @@ def test_the_thirds_are_torchvisions_roi_align(maps):
 
 def test_the_region_of_discard_sums_what_lies_outside(maps):
     pooled = pool(maps, BOXES[None])[0, 1]
-    left_of_it, band_above = reference(
-        maps, torch.tensor([[0, 0.21, 0.13, 0.9], [0.13, 0.21 - BAND, 0.77, 0.21]]), 1
-    )[:, 0, 0]
+    left_of_it, band_above = reference(maps, torch.tensor([[0, 0.21, 0.13, 0.9], [0.13, 0.21 - BAND, 0.77, 0.21]]), 1)[
+        :, 0, 0
+    ]
     torch.testing.assert_close(pooled[THIRDS, 0].mean(0), left_of_it * 0.13 / 0.25, atol=2e-3, rtol=0)
     torch.testing.assert_close(pooled[1, THIRDS].mean(0), band_above, atol=2e-3, rtol=0)
 

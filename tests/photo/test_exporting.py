@@ -59,9 +59,7 @@ def test_detail_too_fine_for_the_copy_does_not_alias(samples, tmp_path, angle):
     assert np.ptp(samples(copy.path)[2:-2, 2:-2]) < 12
 
 
-@pytest.mark.parametrize(
-    ("shape", "long_edge"), [((3, 9000), 10), ((9000, 3), 1), ((1, 1), 5), ((700, 900), 2)]
-)
+@pytest.mark.parametrize(("shape", "long_edge"), [((3, 9000), 10), ((9000, 3), 1), ((1, 1), 5), ((700, 900), 2)])
 def test_extreme_shapes_and_reductions(samples, tmp_path, shape, long_edge):
     grey = np.full((*shape, 3), 90, np.uint8)
     copy = export(grey, WHOLE, tmp_path / "b.png", ExportOptions(long_edge))
@@ -76,9 +74,7 @@ def test_extreme_shapes_and_reductions(samples, tmp_path, shape, long_edge):
 def test_a_master_keeps_16_bits_and_alpha(samples, tmp_path, source_suffix, suffix, channels):
     deep = np.random.default_rng(0).integers(0, 65536, (160, 240, channels), np.uint16)
     source = tmp_path / f"a{source_suffix}"
-    pyvips.Image.new_from_array(deep, interpretation="rgb16" if channels > 2 else "grey16").write_to_file(
-        source
-    )
+    pyvips.Image.new_from_array(deep, interpretation="rgb16" if channels > 2 else "grey16").write_to_file(source)
     copy = export(source, CROP, tmp_path / f"b{suffix}")
     assert np.array_equal(samples(copy.path), deep[20:100, 60:180].squeeze())
     reduced = export(copy.path, WHOLE, tmp_path / f"c{suffix}", ExportOptions(long_edge=30))

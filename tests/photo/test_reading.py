@@ -117,9 +117,7 @@ def test_every_kind_of_pixel_is_read_and_exported_alike(save, tmp_path, mode, co
             assert difference(read_photo(copy.path).pixels, expected) <= 3, suffix
 
 
-@pytest.mark.parametrize(
-    "options", [{"bigtiff": True}, {"tile": True, "pyramid": True}, {"compression": "lzw"}]
-)
+@pytest.mark.parametrize("options", [{"bigtiff": True}, {"tile": True, "pyramid": True}, {"compression": "lzw"}])
 def test_tiff_layouts(tmp_path, scene, options):
     pyvips.Image.new_from_array(scene).tiffsave(str(tmp_path / "a.tif"), **options)
     assert np.array_equal(read_photo(tmp_path / "a.tif").pixels, scene)

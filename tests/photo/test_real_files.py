@@ -41,9 +41,7 @@ def test_copies_look_like_their_originals_and_keep_the_right_metadata(data, exif
 
 
 def test_the_eight_orientations_show_one_scene(data):
-    first, *others = (
-        render_crop(path, WHOLE, 90) for path in find_photos([data / "formats" / "orientation"])
-    )
+    first, *others = (render_crop(path, WHOLE, 90) for path in find_photos([data / "formats" / "orientation"]))
     assert len(others) == 7
     assert all(np.abs(other.astype(int) - first).mean() < 2 for other in others)
 
@@ -65,10 +63,7 @@ def test_colours_are_those_of_the_embedded_profile(data, name):
     [("jpeg-gainmap/*", "gain map"), ("motion/*.jpg", "video"), ("jpeg-camera/Android*", "depth map")],
 )
 def test_what_was_left_out_is_noted(data, tmp_path, pattern, note):
-    copies = [
-        export(path, CROP, tmp_path / path.name, ExportOptions(64))
-        for path in data.glob(f"formats/{pattern}")
-    ]
+    copies = [export(path, CROP, tmp_path / path.name, ExportOptions(64)) for path in data.glob(f"formats/{pattern}")]
     assert {note in " ".join(copy.notes) for copy in copies} == {True}
 
 

@@ -43,9 +43,7 @@ def test_an_export_computes_what_the_modules_do_and_holds_no_paths(tmp_path):
     backend, boxes = OnnxBackend(tmp_path), free_windows().astype(np.float32)
     evidence = network(*(torch.tensor(pixels)[None] for pixels in inputs))[-1]
     expected = scorer(evidence, torch.tensor(boxes)[None], torch.tensor([0.75]))[0].detach()
-    np.testing.assert_allclose(
-        backend.score(backend.look(*inputs).evidence, boxes, 0.75), expected, atol=1e-3
-    )
+    np.testing.assert_allclose(backend.score(backend.look(*inputs).evidence, boxes, 0.75), expected, atol=1e-3)
     assert not any(b"site-packages" in graph.read_bytes() for graph in tmp_path.iterdir())
 
 
@@ -60,9 +58,7 @@ def test_without_a_gpu_cuda_is_refused_and_auto_takes_the_cpu():
 
 def test_cropping_imports_neither_torch_nor_qt():
     program = f"import sys, engine; engine.Recomposer().analyze({SAMPLE!r}).suggest(); print(*sys.modules)"
-    modules = subprocess.run(
-        [sys.executable, "-c", program], check=True, capture_output=True, text=True
-    ).stdout.split()
+    modules = subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, text=True).stdout.split()
     assert "onnxruntime" in modules
     assert not {"torch", "PySide6"} & set(modules)
 

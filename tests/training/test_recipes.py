@@ -85,9 +85,7 @@ def test_a_view_places_boxes_where_it_shows_them(tmp_path):
 
 
 def test_teacher_lessons_and_ranker_run_end_to_end(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "engine.models.ranker.backbone", lambda name, strides, _: backbone(name, strides, False)
-    )
+    monkeypatch.setattr("engine.models.ranker.backbone", lambda name, strides, _: backbone(name, strides, False))
     rng = np.random.default_rng(0)
     Image.fromarray(rng.integers(0, 256, (64, 96, 3), np.uint8)).save(tmp_path / "a.png")
     crops = free_crops(12, rng)
@@ -115,10 +113,7 @@ def test_teacher_lessons_and_ranker_run_end_to_end(tmp_path, monkeypatch):
 def test_no_held_out_photo_is_trained_on(data):
     sets = ("fcdb", "stock", "people", "saliency", "rivals", "composition")
     held_out = {
-        row["path"]
-        for name in sets
-        for split in ("validation", "test")
-        for row in read_index(data, name, split)
+        row["path"] for name in sets for split in ("validation", "test") for row in read_index(data, name, split)
     }
     trained = {example.view.path for example in gather(Sources(data))}
     assert len(trained) > 7000

@@ -44,9 +44,7 @@ def read_header(file: BinaryIO) -> Header:
     return Header(
         size,
         icc=chunks.get(b"iCCP", b""),
-        exif=Exif.from_block(
-            chunks.get(b"eXIf") or _raw_profile(texts, "exif") or _raw_profile(texts, "APP1")
-        ),
+        exif=Exif.from_block(chunks.get(b"eXIf") or _raw_profile(texts, "exif") or _raw_profile(texts, "APP1")),
         xmp=(texts.get(_XMP, "").encode() or _raw_profile(texts, "xmp"),),
         iptc=iptc.from_resources(_raw_profile(texts, "iptc")),
         comment=texts.get("Comment", "").encode(),

@@ -86,7 +86,4 @@ def encode(raster: "Raster", header: Header, quality: int) -> bytes:
     capture = {number: tag for number, tag in header.exif.capture.items() if number not in _ONLY_IN_JPEG}
     tags[Base.StripOffsets] = Tag(TiffTags.LONG, tags[Base.StripOffsets].value)
     # Pillow counts the strips' offsets from the end of the directory, which is where `plain` begins.
-    return (
-        replace(header.exif, main=tags, capture=capture, interop={}, byte_order=layout.byte_order).to_bytes()
-        + plain
-    )
+    return replace(header.exif, main=tags, capture=capture, interop={}, byte_order=layout.byte_order).to_bytes() + plain

@@ -19,8 +19,7 @@ def read_header(file: BinaryIO) -> Header:
         check_size((int.from_bytes(data[24:27], "little") + 1, int.from_bytes(data[27:30], "little") + 1))
     image = _open(data)
     icc, exif, xmp = (
-        image.get(name) if image.get_typeof(name) else b""
-        for name in ("icc-profile-data", "exif-data", "xmp-data")
+        image.get(name) if image.get_typeof(name) else b"" for name in ("icc-profile-data", "exif-data", "xmp-data")
     )
     return Header((image.width, image.height), icc=icc, exif=Exif.from_block(exif), xmp=(xmp,))
 

@@ -20,9 +20,7 @@ def header_for_copy(
     original: Header, framing: Framing, profile: bytes, format: Format, options: ExportOptions
 ) -> tuple[Header, list[str]]:
     """The header for pixels with this ICC profile, and a sentence for each notable thing that it lacks."""
-    ppi = next(
-        float(ppi) for ppi in (options.ppi, original.exif.ppi, original.ppi, 72) if ppi and is_ppi(ppi)
-    )
+    ppi = next(float(ppi) for ppi in (options.ppi, original.exif.ppi, original.ppi, 72) if ppi and is_ppi(ppi))
     is_srgb = not profile or (describes(profile, "RGB") and not needs_conversion(profile, "RGB"))
     exif = exif_for_copy(original.exif, framing, ppi, is_srgb, options.web)
     block = iptc.iptc_for_copy(original.iptc, options.web)
@@ -30,9 +28,7 @@ def header_for_copy(
     rewrite_for_copy(rdf, framing, f"image/{format.name.lower()}", ppi, is_srgb, options.web)
 
     # XMP is the one place that every format has, so it takes over what would otherwise be lost.
-    xmp.add_dublin_core(
-        rdf, {name: [original.texts[key]] for key, name in _PNG_TEXTS.items() if key in original.texts}
-    )
+    xmp.add_dublin_core(rdf, {name: [original.texts[key]] for key, name in _PNG_TEXTS.items() if key in original.texts})
     if not format.holds_iptc or len(block) > format.longest_block:
         xmp.add_dublin_core(rdf, iptc.dublin_core(block))
 
@@ -44,9 +40,7 @@ def header_for_copy(
         while len(xmp.serialise(rdf)) > format.longest_block:
             remove_largest_property(rdf)
         block, comment = (part if len(part) <= format.longest_block else b"" for part in (block, comment))
-    return Header(
-        framing.size, profile, exif, (xmp.serialise(rdf),), block, comment, original.texts, ppi
-    ), notes
+    return Header(framing.size, profile, exif, (xmp.serialise(rdf),), block, comment, original.texts, ppi), notes
 
 
 def _attachments(original: Header) -> list[str]:

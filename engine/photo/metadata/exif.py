@@ -125,9 +125,7 @@ def _read(file: BinaryIO, head: bytes, pointer: Tag | None, group: int | None) -
         with suppress(*_MALFORMED):
             value = directory[number]
             value = value[0] if isinstance(value, tuple) and len(value) == 1 else value
-            tags[number] = Tag(
-                directory.tagtype[number], value.encode("latin-1") if isinstance(value, str) else value
-            )
+            tags[number] = Tag(directory.tagtype[number], value.encode("latin-1") if isinstance(value, str) else value)
     return tags
 
 

@@ -76,9 +76,7 @@ def _fits(limit: float, number: int, tag: Tag) -> bool:
 def _subject(exif: Exif, framing: Framing) -> Directory:
     """Where the camera focused: a point, a circle or a rectangle about a centre, in stored pixels."""
     frame = exif.value(Base.ExifImageWidth), exif.value(Base.ExifImageHeight)
-    width, height = (
-        frame if all(isinstance(side, int) and side > 0 for side in frame) else framing.stored_size
-    )
+    width, height = frame if all(isinstance(side, int) and side > 0 for side in frame) else framing.stored_size
     tags = {}
     for number in _SUBJECT:
         tag = exif.capture.get(number)

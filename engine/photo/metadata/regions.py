@@ -51,9 +51,7 @@ def _move_mwg(region: Element, framing: Framing) -> bool:
     left, top, right, bottom = box
     width, height = right - left, bottom - top
     diameter = min(width * framing.size[0], height * framing.size[1]) / min(framing.size)
-    for name, value in zip(
-        "xywhd", (left + width / 2, top + height / 2, width, height, diameter), strict=True
-    ):
+    for name, value in zip("xywhd", (left + width / 2, top + height / 2, width, height, diameter), strict=True):
         xmp.update(region, _AREA + name, f"{value:.6f}")
     xmp.remove(region, lambda name, _: name == _MWG + "Rotation")  # Lightroom's, against the stored pixels
     return True

@@ -44,9 +44,7 @@ _PRIVATE = re.compile(
 )
 
 
-def rewrite_for_copy(
-    rdf: Element, framing: Framing, mime_type: str, ppi: float, is_srgb: bool, web: bool
-) -> None:
+def rewrite_for_copy(rdf: Element, framing: Framing, mime_type: str, ppi: float, is_srgb: bool, web: bool) -> None:
     xmp.remove(rdf, lambda name, text: _STALE.match(name) or _PICTURE.match(text))
     if web:
         xmp.remove(rdf, lambda name, _: _PRIVATE.search(name) or not _PUBLIC.match(name))

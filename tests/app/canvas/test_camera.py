@@ -15,9 +15,7 @@ def test_a_turned_crop_is_seen_upright():
 
 def test_zooming_holds_the_point_under_the_pointer():
     camera, pointer = Camera(SIZE, ROOM), QPointF(300, 200)
-    assert camera.zoomed(1, pointer).to_photo(pointer).toTuple() == pytest.approx(
-        camera.to_photo(pointer).toTuple()
-    )
+    assert camera.zoomed(1, pointer).to_photo(pointer).toTuple() == pytest.approx(camera.to_photo(pointer).toTuple())
 
 
 def test_actual_pixels_are_those_of_the_device():

@@ -89,9 +89,7 @@ def test_a_bad_destination_is_refused_in_the_dialog(editing, field, text, cautio
 @pytest.mark.parametrize("succeeds", [True, False])
 def test_quitting_waits_for_the_export_and_stays_if_it_fails(editing, monkeypatch, succeeds):
     gate, export, source = threading.Event(), Recomposer.export, editing.session.path
-    monkeypatch.setattr(
-        Recomposer, "export", lambda *args, **options: gate.wait(60) and export(*args, **options)
-    )
+    monkeypatch.setattr(Recomposer, "export", lambda *args, **options: gate.wait(60) and export(*args, **options))
     editing.begin_export().export_button.click()
     assert not editing.window.close() and "Finishing the export" in editing.notices
     if not succeeds:

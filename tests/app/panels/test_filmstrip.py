@@ -10,9 +10,7 @@ def test_only_the_thumbnails_in_view_are_read_and_few_are_kept(user, picture, mo
         os.link(first, first.with_name(f"{number}.jpg"))
     user.open(first.parent)
     strip, paths = user.window.filmstrip, user.session.paths
-    assert strip.model().rowCount() == 2000 and set(paths[:10]) <= set(strip.thumbnails.found) <= set(
-        paths[:25]
-    )
+    assert strip.model().rowCount() == 2000 and set(paths[:10]) <= set(strip.thumbnails.found) <= set(paths[:25])
     user.press("End")
     assert set(paths[-10:]) <= set(strip.thumbnails.found) and len(strip.thumbnails.found) <= 25
     user.click(strip.viewport(), strip.visualRect(strip.model().index(1995)).center())

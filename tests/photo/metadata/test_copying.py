@@ -71,9 +71,7 @@ def test_what_described_the_old_frame_is_rewritten_or_dropped(save, exiftool, tm
     source, thumbnail = save(orientation=6), save("thumbnail.jpg", Image.new("RGB", (16, 16)))
     stale = {"XMP-crs:HasCrop": "True", "XMP-crs:CropLeft": 0.2, "XMP-crs:CropAngle": 3}
     old = {"XMP-tiff:Orientation": 6, "XMP-tiff:ImageWidth": 160, "XMP-exif:ExifImageHeight": 240}
-    pictures = [
-        f"-{name}<={thumbnail}" for name in ("ThumbnailImage", "XMP-xmp:ThumbnailImage", "ObjectPreviewData")
-    ]
+    pictures = [f"-{name}<={thumbnail}" for name in ("ThumbnailImage", "XMP-xmp:ThumbnailImage", "ObjectPreviewData")]
     exiftool(source, *assignments(stale | old), "-XMP-crs:Contrast=5", *pictures)
     source.write_bytes(source.read_bytes() + b"a video after the picture")
     copy = export(source, CROP, tmp_path / "b.jpg")
