@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from engine.geometry import WHOLE, Crop
+from engine.geometry import WHOLE, Crop, areas
 from engine.training.datasets import (
     OWN_LABELS,
     View,
@@ -37,7 +37,7 @@ class Example:
     chosen: np.ndarray | None = None
     """(1, 4): the crop that a person chose."""
     favourite: np.ndarray | None = None
-    """(1, 4), weaker than `chosen`: a stock photo's own frame, or the best rated crop of a careless view."""
+    """(1, 4), weaker than `chosen`: a well composed view's own frame, or a weak one's best rated crop."""
     pairs: np.ndarray = field(default_factory=lambda: np.empty((0, 2, 4), np.float32))
     votes: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     """The share of people who prefer the first crop of each pair."""
@@ -75,8 +75,8 @@ def gather(sources: Sources, own_labels: bool = True) -> list[Example]:
         photo = example(view_of(row))
         photo.rated = np.concatenate([photo.rated, boxes_of(row["crops"])])
         photo.ratings = np.concatenate([photo.ratings, np.array(row["scores"], np.float32)])
-        if photo.view.window != WHOLE:
-            photo.favourite = photo.rated[None, len(photo.ratings) - 1 - photo.ratings[::-1].argmax()]
+    for row in read_index(data, "composition", "train"):
+        _add_composition(example(View(row["path"], Crop(*row["crop"]))), float(np.mean(row["scores"])))
 
     masked = saliency_rows(data, sources.duts)
     for row in masked:
@@ -86,6 +86,19 @@ def gather(sources: Sources, own_labels: bool = True) -> list[Example]:
     for view, photo in examples.items():
         photo.faces = view.place(faces[view.path]) if view.path in faces else None
     return list(examples.values())
+
+
+def _add_composition(example: Example, score: float) -> None:
+    """A well composed view is its own favourite; a weak one's is the best rated of its real crops.
+
+    Beside its crops, a whole view is rated about 4 however it is composed, so a weak one's rating is capped.
+    """
+    real_crops = areas(example.rated) < 0.85
+    if score >= 4:
+        example.favourite = boxes_of(WHOLE.box)
+    elif score <= 3:
+        np.minimum(example.ratings, score + 1, out=example.ratings, where=areas(example.rated) > 0.99)
+        example.favourite = example.rated[None, (example.ratings * real_crops).argmax()] if real_crops.any() else None
 
 
 def careless_views(data: Path, split: str, at_most: float) -> list[View]:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from engine.geometry import iou, sides
+from engine.geometry import areas, iou, sides
 from engine.models.judge import VERDICTS, Judge
 from engine.models.pooling import BINS, pool
 from engine.training.datasets import mirror
@@ -31,16 +31,16 @@ Features = Callable[[Example, bool], Tensor]
 
 @dataclass(frozen=True)
 class TeacherRecipe:
-    schedule: Schedule = Schedule(steps=3500, learning_rate=2e-3, weight_decay=0.1)
+    schedule: Schedule = Schedule(steps=2500, learning_rate=2e-3, weight_decay=0.1)
     members: int = 3
     hidden: int = 96
     channels: int = 24
     dropout: float = 0.15
     chosen_photos: int = 5
     """In each step, as are the next two. People's crops are few, and are soon learned by heart."""
-    favourite_photos: int = 2
+    favourite_photos: int = 4
     rated_photos: int = 24
-    favourite_weight: float = 0.15
+    favourite_weight: float = 0.25
 
 
 class Teacher(nn.Module):
@@ -88,6 +88,7 @@ def train_teacher(examples: Sequence[Example], features: Features, recipe: Teach
     features = cache(features)
     chosen = [example for example in examples if example.chosen is not None]
     favoured = [example for example in examples if example.favourite is not None]
+    favoured += 2 * [example for example in favoured if areas(np.asarray(example.favourite)) < 1]  # the scarcer kind
     rated = [example for example in examples if len(example.rated)]
 
     def judge(batch: Sequence[Example], boxes: Sequence[np.ndarray], rng: np.random.Generator) -> Tensor:
