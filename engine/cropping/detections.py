@@ -10,10 +10,11 @@ _MOST_CELLS = 200  # of one head
 _FAINTEST = 0.06
 
 
-def detect(heads: Sequence[np.ndarray], threshold: float) -> tuple[np.ndarray, np.ndarray]:
+def detect(heads: Sequence[np.ndarray], threshold: float, crowding: float) -> tuple[np.ndarray, np.ndarray]:
     """(n, 4) boxes and their (n,) confidences, from the (5, h, w) maps of one or more `BoxHead`s.
 
     A box's confidence is the mean of what each head thinks of it, so a mistake of one alone counts for little.
+    Two boxes are one object if they share more than `crowding` of the smaller.
     """
     cells = [_cells(maps) for maps in heads]
     boxes, beliefs = (np.concatenate(part) for part in zip(*cells, strict=True))
@@ -27,8 +28,7 @@ def detect(heads: Sequence[np.ndarray], threshold: float) -> tuple[np.ndarray, n
         best = ((confidences + 0.1 * beliefs) * free).argmax()
         votes = beliefs**2 * (alike[best] > 0.5)  # cells that agree are averaged, which steadies the edges
         found.append((*(votes @ boxes / votes.sum()), confidences[best]))
-        nested = overlaps(boxes[best, None], boxes)[0] > 0.8 * np.minimum(areas(boxes), areas(boxes[best]))
-        free &= alike[best] < np.where(nested, 0.2, 0.4)
+        free &= overlaps(boxes[best, None], boxes)[0] < crowding * np.minimum(areas(boxes), areas(boxes[best]))
     table = np.array(found).reshape(-1, 5)
     return table[:, :4], table[:, 4]
 

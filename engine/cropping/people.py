@@ -36,8 +36,8 @@ class People:
     @classmethod
     def found_in(cls, maps: Maps, size: Size) -> Self:
         return cls(
-            *detect([maps.faces, maps.finer_faces], POSSIBLE_FACE),
-            detect([maps.persons], SURE_PERSON)[0],
+            *detect([maps.faces, maps.finer_faces], POSSIBLE_FACE, crowding=0.35),
+            detect([maps.persons], SURE_PERSON, crowding=0.75)[0],
             size,
         )
 

@@ -37,19 +37,20 @@ def heatmap(layers: np.ndarray, crop: Crop, size: Size) -> np.ndarray:
     return np.take_along_axis(layers, regions(crop, layers.shape[1:], size)[None], axis=0)[0]
 
 
-def build_score_map(mask: np.ndarray, boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def build_score_map(
+    mask: np.ndarray, boxes: np.ndarray, scores: np.ndarray, weights: np.ndarray | float = 1.0
+) -> tuple[np.ndarray, np.ndarray]:
     """Algorithm 1: the (10, h, w) map for a binary (h, w) saliency and (n, 4) crops with their (n,) scores.
 
-    Also gives where the map is defined. Where no crop puts a cell in a region the paper divides by zero.
+    In the paper all `weights` are 1. Also gives where the map is defined: where no crop puts a cell in a region,
+    the paper divides by zero.
     """
     height, width = mask.shape
     left, top, right, bottom = boxes.T[..., None, None]
-    numbers = _region_numbers(
-        (_middles(width) - left) / (right - left), (_middles(height)[:, None] - top) / (bottom - top)
-    )
-    cells = (numbers * mask.size + np.arange(mask.size).reshape(mask.shape)).ravel()
+    across, down = (_middles(width) - left) / (right - left), (_middles(height)[:, None] - top) / (bottom - top)
+    cells = (_region_numbers(across, down) * mask.size + np.arange(mask.size).reshape(mask.shape)).ravel()
     totals, counts = (
-        np.bincount(cells, weights, (OUTSIDE + 1) * mask.size).reshape(-1, height, width)
-        for weights in (scores.repeat(mask.size), None)
+        np.bincount(cells, (values * weights).repeat(mask.size), (OUTSIDE + 1) * mask.size).reshape(-1, height, width)
+        for values in (scores, np.ones(len(scores)))
     )
-    return (mask * totals / np.maximum(counts, 1)).astype(np.float32), counts > 0
+    return (mask * totals / np.where(counts > 0, counts, 1)).astype(np.float32), counts > 0

@@ -29,6 +29,10 @@ from engine.training.persons import known_persons
 
 _RATIOS = np.array([2 / 3, 3 / 4, 1, 4 / 3, 3 / 2, 16 / 9])  # a batch is of one of these shapes
 _TAUGHT, _RATED, _PAIRS = 56, 12, 4  # crops of each kind, for each photo of a batch
+_BACKGROUND = 0.25
+_GOOD_CROPS = 0.35
+"""A crop that scores this much more counts e times as much in the score map. With equal weights, the many hopeless
+crops pull down the layer "outside", and nothing is ever better left out."""
 
 
 @dataclass(frozen=True)
@@ -185,12 +189,15 @@ def _hint_maps(batch: Sequence[Sample], shape: Sequence[int]) -> Tensor:
 
 
 def _score_map_loss(seen: Seen, batch: Sequence[Sample]) -> Tensor:
-    """The squared error from Algorithm 1's map, wherever that is defined."""
+    """The squared error from Algorithm 1's map, wherever that is defined.
+
+    The background counts a little too: a passer-by is often not salient, and must still be explained.
+    """
     targets = []
     for saliency, sample in zip(seen.evidence[..., -1].detach().numpy(), batch, strict=True):
         assert sample.lesson
-        mask = salient(saliency)
-        scores = blend(sample.lesson.verdicts).clamp(1, 5).numpy()
-        targets.append((mask[None], *build_score_map(mask, sample.boxes(sample.lesson.boxes.numpy()), scores)))
-    masks, wanted, defined = (torch.from_numpy(np.stack(part)) for part in zip(*targets, strict=True))
-    return ((masks * seen.placement - wanted).square() * defined).sum() / (masks & defined).sum().clamp(min=1)
+        boxes, scores = sample.boxes(sample.lesson.boxes.numpy()), blend(sample.lesson.verdicts).clamp(1, 5).numpy()
+        wanted, defined = build_score_map(np.ones_like(saliency), boxes, scores, np.exp(scores / _GOOD_CROPS))
+        targets.append((wanted, defined * np.where(salient(saliency), 1, _BACKGROUND).astype(np.float32)))
+    maps, counts = (torch.from_numpy(np.stack(part)) for part in zip(*targets, strict=True))
+    return ((seen.placement - maps).square() * counts).sum() / counts.sum()

@@ -61,7 +61,7 @@ def test_maps_that_minimise_the_box_loss_decode_to_the_boxes():
         optimiser.zero_grad()
         box_loss(maps, [boxes]).backward()
         optimiser.step()
-    found, _ = detect([maps[0].detach().numpy()], 0.6)
+    found, _ = detect([maps[0].detach().numpy()], 0.6, crowding=0.5)
     assert len(found) == 2
     assert iou(found, boxes).max(axis=0).min() > 0.9
 
