@@ -104,8 +104,8 @@ class Editor(QObject):
 
     @property
     def settled(self) -> bool:
-        """Whether the crop on show is more than a stand-in."""
-        return bool(self.study and (self.ranking or self.session.framing.is_users))
+        """Whether the crop on show is more than a stand-in, and is not about to be levelled."""
+        return bool(self.study and not self._to_level and (self.ranking or self.session.framing.is_users))
 
     def look_at_files(self) -> None:
         """See which files are near, and whether another program has changed them."""
@@ -189,10 +189,12 @@ class Editor(QObject):
         else:
             self.session.level(tilt)
             self.said.emit(f"Levelled by {abs(tilt):.1f}°.")
+        self._update()
 
     def _give_up_levelling(self, error: PhotoError) -> None:
         self._to_level = None
         self._report(error)
+        self._update()
 
     def _report(self, error: PhotoError) -> None:
         self.failed.emit(str(error))

@@ -26,11 +26,21 @@ class Exporter(QObject):
         self.preset: Preset | None = None
         """The preset last picked as an aspect. The dialog starts from it."""
         self._window, self._editor, self._preferences = window, editor, preferences
+        self._asked_for: PhotoFile | None = None
+        editor.changed.connect(self._open_dialog)
 
     def ask(self) -> None:
+        """Open the dialog as soon as the crop is settled, so that a stand-in is never exported."""
         self._editor.look_at_files()
+        self._asked_for = self._editor.file
+        self._open_dialog()
+
+    def _open_dialog(self) -> None:
         session, file = self._editor.session, self._editor.file
-        if file and self._editor.study:
+        if file != self._asked_for or self._editor.error:
+            self._asked_for = None
+        elif file and self._editor.settled:
+            self._asked_for = None
             crop = session.crop
             dialog = ExportDialog(self._window, self._preferences, file.path, session.size, crop, session.aspect)
             dialog.sizing.prefer(self.preset)

@@ -1,10 +1,12 @@
 import threading
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 
-from engine import Recomposer
+from engine import Analysis, Crop, Recomposer
 from recomposer_app.edits import State
+from recomposer_app.panels.export_dialog import ExportDialog
 
 
 def choose(box, text):
@@ -99,3 +101,51 @@ def test_quitting_waits_for_the_export_and_stays_if_it_fails(editing, monkeypatc
     assert source.with_name("a-1x1.jpg").exists() == succeeds
     assert editing.window.isVisible() != succeeds
     assert succeeds or f"Not exported. {source}" in editing.notices
+
+
+@pytest.fixture
+def slow_suggestions(monkeypatch):
+    """An event that holds suggestions back while it is clear. They then give a crop that no stand-in is."""
+    go, real = threading.Event(), Analysis.suggest
+
+    def suggest(*arguments, **options):
+        go.wait()
+        return [replace(real(*arguments, **options)[0], crop=Crop(0.1, 0.1, 0.3, 0.4))]
+
+    monkeypatch.setattr(Analysis, "suggest", suggest)
+    go.set()
+    yield go
+    go.set()
+
+
+def test_an_export_asked_for_before_the_suggestions_come_is_of_the_best_one(user, picture, slow_suggestions):
+    user.open(picture())
+    slow_suggestions.clear()
+    user.press("Alt+3", "Ctrl+E", wait=False)
+    slow_suggestions.set()
+    user.wait()
+    (dialog,) = user.window.findChildren(ExportDialog)
+    user.finish_export(dialog)
+    with Image.open(user.session.path.with_name("a-1x1.jpg")) as copy:
+        assert copy.size == (120, 120)
+
+
+def test_a_waiting_export_is_dropped_with_its_photo(user, picture, slow_suggestions):
+    user.open(picture(), picture("b.jpg"))
+    slow_suggestions.clear()
+    user.press("Alt+3", "Ctrl+E", "Right", "Left", wait=False)
+    slow_suggestions.set()
+    user.wait()
+    assert not user.window.findChildren(ExportDialog)
+
+
+@pytest.mark.parametrize("tilt", [3.0, None])
+def test_an_export_straight_after_level_waits_for_it(editing, monkeypatch, tilt):
+    monkeypatch.setattr(Analysis, "tilt", tilt)
+    editing.window.menus.actions["Level"].trigger()
+    editing.window.menus.actions["Export…"].trigger()
+    editing.wait()
+    (dialog,) = editing.window.findChildren(ExportDialog)
+    editing.finish_export(dialog)
+    assert editing.session.framing.state is State.ACCEPTED  # only the crop that was exported is
+    assert editing.session.crop.angle == (tilt or 0)
