@@ -1,6 +1,6 @@
 """Pictures of what the network saw."""
 
-from engine.explain.colours import saliency_colours, score_colours
+from engine.explain.colours import FACE_COLOUR, PERSON_COLOUR, saliency_colours, score_colours
 from engine.explain.overlays import (
     LAYER_CAPTIONS,
     heatmap_overlay,
@@ -11,7 +11,9 @@ from engine.explain.overlays import (
 from engine.explain.sheet import write_explanation
 
 __all__ = [
+    "FACE_COLOUR",
     "LAYER_CAPTIONS",
+    "PERSON_COLOUR",
     "heatmap_overlay",
     "layer_overlay",
     "layer_tiles",

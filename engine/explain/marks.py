@@ -1,8 +1,8 @@
 """What is drawn over a photo: the crop, boxes round faces and people, and the numbers of the reasons."""
 
-import math
 from collections.abc import Iterable
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from engine.explain.layout import INK, PAPER, font
@@ -41,17 +41,22 @@ def draw_boxes(picture: Image.Image, boxes: Iterable[Crop], colour: str, radius:
         pen.rounded_rectangle((left, top, right, bottom), radius, outline=colour, width=2)
 
 
-def draw_numbers(picture: Image.Image, places: Iterable[Crop]) -> None:
-    """Number the places from 1, each at its top edge, where the number hides nothing."""
-    taken: list[tuple[int, int]] = []
+def draw_numbers(picture: Image.Image, places: Iterable[Crop], faces: Iterable[Crop]) -> None:
+    """Number the places from 1, each as near its middle as it can be without hiding a face or a number."""
+    x, y = np.mgrid[: max(1, picture.width - BADGE) : 2, : max(1, picture.height - BADGE) : 2].reshape(2, -1)
+
+    def covers(left: int, top: int, right: int, bottom: int) -> np.ndarray:
+        return (x < right) & (x + BADGE > left) & (y < bottom) & (y + BADGE > top)
+
+    taken = np.zeros(len(x), bool)
+    for face in faces:
+        taken |= covers(*face.pixel_box(picture.size))
     for number, place in enumerate(places, 1):
-        x = max(0, min(round(place.centre[0] * picture.width - BADGE / 2), picture.width - BADGE))
-        y = max(0, min(round(place.top * picture.height - BADGE / 2), picture.height - BADGE))
-        step = BADGE if x < picture.width / 2 else -BADGE
-        while any(math.dist((x, y), other) < BADGE for other in taken):
-            x += step
-        taken.append((x, y))
-        draw_badge(picture, (x, y), number)
+        middle_x, middle_y = np.multiply(place.centre, picture.size) - BADGE / 2
+        best = np.argmin(np.hypot(x - middle_x, y - middle_y) + taken * sum(picture.size))
+        left, top = int(x[best]), int(y[best])
+        taken |= covers(left, top, left + BADGE, top + BADGE)
+        draw_badge(picture, (left, top), number)
 
 
 def draw_badge(picture: Image.Image, corner: tuple[int, int], number: int) -> None:

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from engine.errors import PhotoError
 from engine.explain import marks
-from engine.explain.colours import score_colours
+from engine.explain.colours import FACE_COLOUR, PERSON_COLOUR, score_colours
 from engine.explain.layout import FAINT_INK, INK, PAPER, blank, column, fit, font, row, text
 from engine.explain.overlays import LAYER_CAPTIONS, heatmap_overlay, layer_tiles, overlaid
 from engine.geometry import OUTSIDE, WHOLE, Crop, Size
@@ -25,7 +25,6 @@ _GAP = 16
 _SECTION_GAP = 44
 _WIDE, _NARROW = 1500, 960  # the width of a section, for a landscape photo and for a portrait one
 _PANORAMA = 2.4  # from this ratio on, two photos side by side are too small to read
-_FACE, _PERSON = "#56d8ff", "#ffb000"  # blue and orange stay apart in every kind of colour blindness
 _WARNING = "#ffc861"
 
 
@@ -72,9 +71,9 @@ def _views(analysis: Analysis, suggestion: Suggestion, width: int) -> Image.Imag
     marks.dim_outside(framed, suggestion.crop)
     for picture in (framed, heatmap):
         marks.draw_frame(picture, suggestion.crop)
-    marks.draw_boxes(framed, analysis.people, _PERSON, radius=0)
-    marks.draw_boxes(framed, analysis.faces, _FACE, radius=8)
-    marks.draw_numbers(heatmap, [reason.place for reason in suggestion.reasons])
+    marks.draw_boxes(framed, analysis.people, PERSON_COLOUR, radius=0)
+    marks.draw_boxes(framed, analysis.faces, FACE_COLOUR, radius=8)
+    marks.draw_numbers(heatmap, [reason.place for reason in suggestion.reasons], analysis.faces)
     found = (("faces in blue", analysis.faces), ("people in orange", analysis.people))
     key = " and ".join(name for name, boxes in found if boxes)
     views = [

@@ -32,6 +32,7 @@ class Scale:
 
 
 SCORES = Scale(score_colours(), "1 poor", "5 good")
+ANSWERS = Scale(score_colours(), "1 no", "5 yes")
 SALIENCY = Scale(saliency_colours(), "a little", "strongly")
 
 
@@ -49,7 +50,7 @@ def overlay_for(look: Look, analysis: Analysis, crop: Crop) -> Overlay | None:
         case Explain.HEATMAP:
             return Overlay(heatmap_overlay(analysis, crop), "How well each thing sits in this crop", SCORES)
         case Explain.LAYER:
-            return Overlay(layer_overlay(analysis, look.layer), LAYER_CAPTIONS[look.layer], SCORES)
+            return Overlay(layer_overlay(analysis, look.layer), f"{LAYER_CAPTIONS[look.layer]}?", ANSWERS)
     return None
 
 

@@ -12,11 +12,13 @@ def polygon(camera: Camera, crop: Crop) -> QPolygonF:
     return camera.transform.map(QPolygonF([QPointF(x, y) for x, y in crop.corners(camera.size)]))
 
 
-def paint_outline(painter: QPainter, shape: QPolygonF, colour: str, *, dashed: bool = False) -> None:
+def paint_outline(
+    painter: QPainter, shape: QPolygonF, colour: str, *, dashed: bool = False, width: float = 1.5
+) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(theme.faded("black", 0.45), 3.5))
+    painter.setPen(QPen(theme.faded("black", 0.45), width + 2))
     painter.drawPolygon(shape)
-    painter.setPen(QPen(QColor(colour), 1.5, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
+    painter.setPen(QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
     painter.drawPolygon(shape)
 
 

@@ -25,6 +25,7 @@ from recomposer_app.canvas.scene import paint_scene
 from recomposer_app.display import Display
 from recomposer_app.editor import Editor
 from recomposer_app.pictures import Pictures
+from recomposer_app.reframing import same
 
 MARGINS = QMarginsF(20, 30, 20, 36)  # a legend above, the rotation handle below
 ZOOM_STEP = 1.25
@@ -130,8 +131,11 @@ class Canvas(QWidget):
         gesture, self._gesture = self._gesture, None
         if not self._editor.study:
             return
-        if isinstance(gesture, Reframe | Turn) and self._session.draft:
-            self._session.adjust(self._session.draft, gesture.name)
+        if isinstance(gesture, Reframe | Turn) and (draft := self._session.draft):
+            if same(draft, gesture.crop):  # only a click: a suggestion that came meanwhile stands
+                self._session.drag(None)
+            else:
+                self._session.adjust(draft, gesture.name)
         elif isinstance(gesture, DrawRegion) and gesture.box:
             self._display.set(drawing=None)
             self._session.steer(gesture.applied_to(self._session.steering))

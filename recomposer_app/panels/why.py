@@ -11,16 +11,16 @@ from recomposer_app.panels.controls import action_button
 HOW_TO_READ = {
     Explain.NONE: "Each thing that draws the eye is scored in each of ten places: the nine thirds of a crop, "
     "and outside it. Pick a view to see that on the photo.",
-    Explain.HEATMAP: "Yellow sits well where this crop puts it, inside or out; violet would be better "
+    Explain.HEATMAP: "Orange and yellow sit well where this crop puts them, inside or out; violet would be better "
     "elsewhere. Drag the crop and watch it change.",
     Explain.SALIENCY: "The brighter the blue, the more a thing draws the eye. "
     "It may be a subject or a distraction: the layers tell which.",
     Explain.PEOPLE: "Suggestions keep the main faces whole wherever the aspect allows. "
     "A face with a dashed outline counts as a passer-by.",
-    Explain.GRID: "A subject is yellow in the thirds that suit it. A distraction is yellow in the "
+    Explain.GRID: "A subject is brightest in the thirds that suit it. A distraction is brightest in the "
     "tenth layer: it is better left out. Click a layer to enlarge it.",
-    Explain.LAYER: "Yellow things would sit well in this part of a crop, and violet things badly. "
-    "All ten layers share one scale.",
+    Explain.LAYER: "Orange and yellow things would sit well here, and blue and violet things badly. "
+    "Grey does not draw the eye. All ten layers share one scale.",
 }
 
 

@@ -2,9 +2,11 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from engine import WHOLE
+from engine import WHOLE, Crop
+from recomposer_app.canvas.explanation import overlay_for
 from recomposer_app.canvas.frame import knob_position
-from recomposer_app.display import Explain
+from recomposer_app.display import Explain, Look
+from recomposer_app.editor import Editor, Ranking
 from recomposer_app.reframing import Handle
 
 
@@ -87,3 +89,20 @@ def test_a_layer_of_the_grid_opens_over_the_photo(editing):
     editing.until(lambda: len(grid.tiles) == 10)
     editing.click(grid, grid.places()[9].center().toPoint())
     assert editing.window.display.explains(Explain.LAYER, 9) and editing.canvas.isVisible()
+
+
+def test_a_click_while_the_suggestion_arrives_is_no_edit(user, picture, monkeypatch):
+    user.open(picture())
+    middle, suggested = user.canvas.frame.center().toPoint(), Crop(0.1, 0.1, 0.6, 0.6)
+    monkeypatch.setattr(Editor, "_ranking_of", lambda *_: Ranking(user.session.request_for(user.session.path)))
+    QTest.mousePress(user.canvas, Qt.MouseButton.LeftButton, pos=middle)
+    user.session.offer(user.session.path, suggested)
+    QTest.mouseRelease(user.canvas, Qt.MouseButton.LeftButton, pos=middle)
+    assert user.session.crop == suggested and not user.session.framing.is_users
+
+
+def test_a_single_layer_is_headed_by_a_question_not_a_verdict(editing):
+    analysis, crop = editing.editor.study.analysis, editing.session.crop
+    third, outside = (overlay_for(Look(explain=Explain.LAYER, layer=layer), analysis, crop) for layer in (0, 9))
+    assert (third.title, outside.title) == ("Best placed top left?", "Better left out?")
+    assert (outside.scale.low, outside.scale.high) == ("1 no", "5 yes")
