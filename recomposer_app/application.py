@@ -1,16 +1,19 @@
 """Opens the window."""
 
 import gc
+import os
 import signal
 import sys
 from pathlib import Path
 
 from platformdirs import user_data_path
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from engine import Recomposer
 from recomposer_app.theme import apply_theme
 from recomposer_app.window import Window
+from recomposer_app.wording import WITHOUT_A_DISPLAY
 
 NAME = "Recomposer"
 
@@ -18,7 +21,7 @@ NAME = "Recomposer"
 def run(paths: list[Path], device: str = "auto") -> int:
     """Show these photos and folders until the window is closed. DeviceError if the device cannot be used."""
     recomposer = Recomposer(device=device)
-    application = QApplication([NAME])
+    application = _connect_to_display()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C loses nothing: edits are saved as they are made
     window = start(application, recomposer, user_data_path(NAME, appauthor=False))
     window.opener.open(paths)
@@ -35,3 +38,23 @@ def start(application: QApplication, recomposer: Recomposer, folder: Path) -> Wi
     # A full collection would otherwise walk all of Qt's and NumPy's objects, in the middle of a drag.
     gc.freeze()
     return window
+
+
+def _connect_to_display() -> QApplication:
+    """Where Qt would abort, say why in plain words and exit with status 1. It offers no exception to catch."""
+    said: list[str] = []
+
+    def listen(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        if kind != QtMsgType.QtFatalMsg:
+            said.append(message)
+            return
+        cause = (*said, message)[0].strip().rstrip(".")  # the later ones are guesses, such as "reinstall"
+        print(f"Error: the window cannot be opened: {cause}. {WITHOUT_A_DISPLAY}", file=sys.stderr, flush=True)
+        os._exit(1)
+
+    qInstallMessageHandler(listen)
+    application = QApplication([NAME])
+    qInstallMessageHandler(None)
+    for message in said:
+        print(message, file=sys.stderr)
+    return application

@@ -15,6 +15,7 @@ import click
 
 from recomposer_app import cli_options as options
 from recomposer_app.cli_report import Report, Result, printable
+from recomposer_app.wording import NO_PHOTOS, WITHOUT_A_DISPLAY
 
 if TYPE_CHECKING:
     from engine import Recomposer
@@ -59,9 +60,7 @@ def open_window(photos: tuple[str, ...], device: str) -> None:
     """Open the window on these photos and folders."""
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, screens)):
-        raise click.ClickException(
-            "there is no display to open the window on. The commands suggest, crop and explain need none."
-        )
+        raise click.ClickException(f"there is no display to open the window on. {WITHOUT_A_DISPLAY}")
     try:
         from recomposer_app.application import run
     except ImportError as error:
@@ -161,7 +160,7 @@ def _photos_in(path: str, report: Report) -> list[str]:
         report.failure(path, error)
         return []
     if not photos:
-        report.note(path, "This folder holds no photos.")
+        report.note(path, NO_PHOTOS)
     return [str(photo) for photo in photos]
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from engine import Analysis, PhotoError, Suggestion
+    from engine import Analysis, Crop, PhotoError, Suggestion
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Report:
         best = result.suggestions[0]
         size = {"out_size": result.out_size} if result.out_size else {}
         scores = f"score {best.score:.1f}, as shot {result.score_as_shot:.1f}"
-        line = "  ".join([out, *map(_dimensions, size.values()), scores])
+        line = "  ".join([out, *map(_dimensions, size.values()), scores]) + _turn(best.crop)
         self._print(_record(result) | {"out": out} | size, [line], [*best.warnings, *result.notes])
 
     def failure(self, path: str, error: PhotoError) -> None:
@@ -105,7 +105,11 @@ def _frame(suggestion: Suggestion, photo_size: tuple[int, int]) -> str:
     if suggestion.as_shot:
         return f"{size}  as shot"
     left, top, _, _ = crop.pixel_box(photo_size)
-    return f"{size}+{left}+{top}" + (f"  turned {crop.angle:+g}°" if crop.angle else "")
+    return f"{size}+{left}+{top}" + _turn(crop)
+
+
+def _turn(crop: Crop) -> str:
+    return f"  turned {crop.angle:+g}°" if crop.angle else ""
 
 
 def _dimensions(size: tuple[int, int]) -> str:

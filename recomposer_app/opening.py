@@ -10,6 +10,7 @@ from engine import PHOTO_SUFFIXES, find_photos
 from recomposer_app.preferences import Preferences
 from recomposer_app.session import Session
 from recomposer_app.theme import RESOURCES
+from recomposer_app.wording import NO_PHOTOS
 from recomposer_app.workers import Job, Workers
 
 SAMPLE = Path(str(RESOURCES / "sample.jpg"))
@@ -48,7 +49,8 @@ class Opener(QObject):
     def ask_for_photos(self) -> None:
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(PHOTO_SUFFIXES))
         kinds = f"Photos ({patterns});;All files (*)"
-        names, _ = QFileDialog.getOpenFileNames(self._window, "Open Photos", self._last_folder(), kinds)
+        brief = QFileDialog.Option.HideNameFilterDetails
+        names, _ = QFileDialog.getOpenFileNames(self._window, "Open Photos", self._last_folder(), kinds, options=brief)
         self.open([Path(name) for name in names])
 
     def ask_for_folder(self) -> None:
@@ -65,7 +67,7 @@ class Opener(QObject):
 
     def _show(self, asked: list[Path], photos: list[Path]) -> None:
         if not photos:
-            self.failed.emit(f"{asked[0]}: there are no photos in this folder")
+            self.failed.emit(f"{asked[0]}: {NO_PHOTOS}")
             return
         last = Path(self._preferences.get("last_photo", ""))
         self._session.open(photos, photos.index(last) if last in photos else 0)

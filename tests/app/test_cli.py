@@ -96,7 +96,7 @@ def test_a_folder_gives_its_photos_and_passes_over_the_rest(run):
     Path("nothing").mkdir()
     result = run("suggest . nothing --json")
     assert (result.exit_code, [record["path"] for record in records(result)]) == (0, ["sea.jpg"])
-    assert "nothing: This folder holds no photos" in result.stderr
+    assert "nothing: This folder holds no JPEG" in result.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
@@ -276,6 +276,24 @@ def test_no_display_is_told():
     result = in_a_process("sea.jpg", DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
     assert result.returncode == 1
     assert result.stderr.startswith(b"Error: there is no display")
+
+
+def test_a_display_that_qt_cannot_use_is_told_without_an_abort():
+    result = in_a_process("sea.jpg", "--device", "cpu", QT_QPA_PLATFORM="nowhere")
+    (line,) = result.stderr.decode().splitlines()
+    assert result.returncode == 1
+    assert line.startswith("Error: the window cannot be opened") and "nowhere" in line
+
+
+def test_a_folder_of_raw_files_says_that_they_cannot_be_read(run):
+    Path("card").mkdir()
+    Path("card/a.NEF").touch()
+    assert "RAW and HEIC files cannot be read yet" in run("suggest card").stderr
+
+
+def test_a_levelled_copy_says_how_far_it_was_turned(run):
+    assert "turned +" in run("crop sea.jpg --out level.jpg --level").stdout
+    assert "turned" not in run("crop sea.jpg --out plain.jpg").stdout
 
 
 @pytest.mark.parametrize(
