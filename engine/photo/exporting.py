@@ -17,6 +17,8 @@ from engine.photo.writing import check_destination, write_new
 if TYPE_CHECKING:
     from engine.photo.raster import Raster
 
+_INCOMPLETE = "The original is damaged: its last rows are missing, and show as grey."
+
 
 @dataclass(frozen=True)
 class Exported:
@@ -45,6 +47,7 @@ def export(
         if max(size) > format.longest_edge:
             raise PhotoError(path, f"a {format.name} file is at most {format.longest_edge} pixels long")
         raster = original.raster().decoded()
+        damage = [_INCOMPLETE] if original.lacks_pixels(raster) else []
 
     with naming(path, f"the copy could not be encoded as {format.name}"):
         raster = raster.upright(header.exif.orientation).cropped(crop, size)
@@ -55,7 +58,7 @@ def export(
     if options.size and size != tuple(options.size):
         notes.append(f"The crop has another shape than the size asked for, so it is {size[0]}×{size[1]}.")
     write_new(path, data, options.overwrite, source)
-    return Exported(path, size, (*notes, *lost))
+    return Exported(path, size, (*damage, *notes, *lost))
 
 
 def _format_for(path: Path, web: bool) -> Format:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine.geometry import Size
-from engine.photo.colour import adobe_rgb_profile
 from engine.photo.failures import Refusal
 from engine.photo.metadata.exif import Exif
+from engine.photo.profiles import adobe_rgb_profile
 
 MAX_MEGAPIXELS = 500
 

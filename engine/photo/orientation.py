@@ -29,6 +29,10 @@ class Orientation:
     def upright(self, image: Image.Image) -> Image.Image:
         return image if self.transpose is None else image.transpose(self.transpose)
 
+    def stored(self, upright: np.ndarray) -> np.ndarray:
+        pixels = upright[:: -1 if self.flip_y else 1, :: -1 if self.flip_x else 1]
+        return pixels.swapaxes(0, 1) if self.swap else pixels
+
     def upright_points(self, points: np.ndarray) -> np.ndarray:
         """(n, 2) fractions of the stored pixels, as fractions of the upright photo."""
         points = points[:, ::-1] if self.swap else points

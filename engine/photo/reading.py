@@ -1,9 +1,7 @@
 """Reads a photo, or a part of it, as upright 8-bit sRGB: what the models and the screen need."""
 
 import math
-import os
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -21,7 +19,7 @@ class Photo:
 
     pixels: np.ndarray = field(repr=False)  # (h, w, 3) uint8, upright, sRGB
     size: Size  # of the upright photo at full size
-    source: Source  # to read it again
+    source: Source  # to read it again: an absolute path, or a copy of the image or array
 
 
 def read_photo(source: Source, short_side: int | None = 256) -> Photo:
@@ -32,9 +30,7 @@ def read_photo(source: Source, short_side: int | None = 256) -> Photo:
         header = original.header
         reduced = original.reduced(max(1, min(header.size) // short_side) if short_side else 1)
         pixels = np.array(header.exif.orientation.upright(to_srgb(reduced.image, reduced.profile)))
-    if isinstance(source, str | os.PathLike):
-        source = Path(source).absolute()
-    return Photo(pixels, header.upright_size, source)
+        return Photo(pixels, header.upright_size, original.lasting())
 
 
 def render_crop(source: Source | Photo, crop: Crop, long_edge: int) -> np.ndarray:

@@ -2,27 +2,24 @@
 
 import os
 import stat
-import threading
-import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
-from engine.photo.failures import Refusal, naming
-from engine.photo.formats import JPEG, TIFF, Format, identify, jpeg, memory, tiff
+from engine.photo.failures import Refusal, naming, quietly
+from engine.photo.formats import JPEG, Format, identify, jpeg, memory
 from engine.photo.header import Header
 
 if TYPE_CHECKING:
     from engine.photo.raster import Raster
 
 Source = str | os.PathLike[str] | Image.Image | np.ndarray
-
-_WARNINGS = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -34,14 +31,24 @@ class Reduced:
     profile: bytes
 
 
-class Original(Protocol):
+class Original(ABC):
     header: Header
 
+    @abstractmethod
     def reduced(self, factor: int) -> Reduced:
         """The cheapest decode that is at most `factor` times smaller, with transparency shown on white."""
 
+    @abstractmethod
     def raster(self) -> "Raster":
         """All the pixels as stored, at their own depth."""
+
+    @abstractmethod
+    def lasting(self) -> Source:
+        """A source of this photo that outlives a change of folder, and whatever the caller does to its pixels."""
+
+    def lacks_pixels(self, decoded: "Raster") -> bool:
+        """Whether the decoder had to make up a part of the picture."""
+        return False
 
 
 @contextmanager
@@ -56,13 +63,9 @@ def opened(source: Source) -> Iterator[Original]:
         _check_file(path)
         with path.open("rb") as file:
             format = identify(file, path.suffix)
-            with _quietly():
+            with quietly():
                 header = format.read_header(file)
-        if format is TIFF and tiff.is_8_bit_lab(header):
-            with Image.open(path) as image:
-                yield _InMemory(image)
-        else:
-            yield (_Jpeg if format is JPEG else _File)(path, format, header)
+        yield (_Jpeg if format is JPEG else _File)(path, format, header)
 
 
 def file_of(source: Source | None) -> Path | None:
@@ -83,16 +86,8 @@ def _check_file(path: Path) -> None:
         raise Refusal("the file is empty")
 
 
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Pillow warns of every flaw in EXIF, without the file's name. Warning filters are shared by threads."""
-    with _WARNINGS, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module=r"PIL\.")
-        yield
-
-
 @dataclass
-class _File:
+class _File(Original):
     """Decoded by libvips, which streams, keeps 16 bits, and is not bound by Pillow's limit on size."""
 
     path: Path
@@ -107,6 +102,9 @@ class _File:
 
         return Raster.from_file(self.path, self.format, self.header)
 
+    def lasting(self) -> Source:
+        return self.path.absolute()
+
 
 class _Jpeg(_File):
     """Reduced by Pillow inside the decoder, so that looking at a JPEG never loads libvips."""
@@ -118,11 +116,14 @@ class _Jpeg(_File):
         rest = factor // scale
         return Reduced(image.reduce(rest) if rest > 1 else image, scale * rest, self.header.profile)
 
+    def lacks_pixels(self, decoded: "Raster") -> bool:
+        return jpeg.lacks_pixels(self.path, decoded.image)
 
-class _InMemory:
+
+class _InMemory(Original):
     def __init__(self, source: Image.Image | np.ndarray) -> None:
         self._source = memory.checked(source)
-        with _quietly():
+        with quietly():
             self.header = memory.header_of(self._source)
 
     def reduced(self, factor: int) -> Reduced:
@@ -133,3 +134,6 @@ class _InMemory:
         from engine.photo.raster import Raster
 
         return Raster.from_array(*memory.samples(self._source), self.header.profile)
+
+    def lasting(self) -> Source:
+        return memory.snapshot(self._source, self.header)

@@ -46,6 +46,8 @@ def check_destination(path: Path, overwrite: bool, source: Source | None) -> Non
             raise PhotoError(path, _EXISTS)
         if not path.parent.is_dir():
             raise PhotoError(path, f"the folder {path.parent} does not exist")
+        if not os.access(path.parent, os.W_OK):
+            raise PhotoError(path, f"cannot write to the folder {path.parent}: it is read-only for this user")
 
 
 def _name_without_replacing(part: Path, path: Path) -> None:

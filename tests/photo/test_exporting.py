@@ -8,7 +8,7 @@ from PIL import Image, ImageCms, JpegImagePlugin
 from engine.errors import PhotoError
 from engine.geometry import WHOLE, Crop, largest_crop
 from engine.photo import ExportOptions, export, read_photo, render_crop
-from engine.photo.colour import adobe_rgb_profile
+from engine.photo.profiles import adobe_rgb_profile
 
 SIZE = (240, 160)
 CROP = Crop(0.25, 0.125, 0.75, 0.625)

@@ -6,7 +6,8 @@ import pytest
 from PIL import Image
 
 from engine.errors import PhotoError
-from engine.photo import write_new
+from engine.geometry import WHOLE
+from engine.photo import export, write_new
 
 
 def failing(number):
@@ -80,3 +81,9 @@ def test_the_longest_name_can_be_written(path):
     path = path.with_name("写" * 83 + ".jpg")
     write_new(path, b"new")
     assert path.read_bytes() == b"new"
+
+
+def test_a_read_only_folder_is_refused_before_the_photo_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # permissions do not bind root
+    with pytest.raises(PhotoError, match="read-only"):
+        export(tmp_path / "never read.jpg", WHOLE, tmp_path / "a.jpg")

@@ -1,11 +1,13 @@
 """JPEG, and MPO, whose first picture is the photo."""
 
+import os
 import struct
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from PIL.Image import Image
 from PIL.JpegImagePlugin import JpegImageFile
 
 from engine.photo.failures import CUT_SHORT, Refusal
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from engine.photo.raster import Raster
 
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
+_BLOCK = 1 << 16
 _GAIN_MAP_MARKS = (b"hdr-gain-map", b"urn:iso:std:iso:ts:21496", b"HDRGainMap", b"hdrgainmap")
 
 
@@ -37,24 +40,44 @@ class JpegFile(JpegImageFile):
 
 
 def read_header(file: BinaryIO) -> Header:
-    return header_of(JpegFile(file))
+    image = JpegFile(file)
+    pixels_start = file.tell()
+    header = header_of(image)
+    if not _has_end_marker(file, pixels_start):
+        raise Refusal(CUT_SHORT)
+    return header
 
 
-def header_of(image: JpegImageFile) -> Header:
-    info, segments = image.info, [content for _, content in image.applist]
+def _has_end_marker(file: BinaryIO, start: int) -> bool:
+    """An interrupted copy can leave zeros in place of the rest, and a decoder would make a picture of them."""
+    for end in range(file.seek(0, os.SEEK_END), start, -_BLOCK):
+        file.seek(max(start, end - _BLOCK))
+        if b"\xff\xd9" in file.read(_BLOCK + 1):
+            return True
+    return False
+
+
+def header_of(image: Image) -> Header:
+    """Of any PIL image: Pillow gives these names in every format, and hands them on to images made from it."""
+    info = image.info
+    segments = [content for _, content in getattr(image, "applist", ())]
     # After its name, a piece of extended XMP has a 32-byte digest, the whole length and its own offset.
     pieces = sorted(part[len(_EXTENDED_XMP) + 36 :] for part in segments if part.startswith(_EXTENDED_XMP))
-    exif = Exif.from_block(info.get("exif", b""))
+    icc, exif, xmp, comment = (_as_bytes(info.get(name)) for name in ("icc_profile", "exif", "xmp", "comment"))
     return Header(
         image.size,
-        icc=info.get("icc_profile") or b"",
-        exif=exif,
-        xmp=(info.get("xmp", b""), b"".join(piece[4:] for piece in pieces)),
+        icc=icc,
+        exif=Exif.from_block(exif),
+        xmp=(xmp, b"".join(piece[4:] for piece in pieces)),
         iptc=info.get("photoshop", {}).get(iptc.RESOURCE, b""),
-        comment=info.get("comment", b""),
-        ppi=info["dpi"][0] if info.get("jfif_unit") in (1, 2) else None,
-        has_gain_map="mp" in info and _has_gain_map(image, segments),
+        comment=comment,
+        ppi=round(float(info["dpi"][0]), 1) if "dpi" in info else None,
+        has_gain_map=isinstance(image, JpegImageFile) and "mp" in info and _has_gain_map(image, segments),
     )
+
+
+def _as_bytes(value: object) -> bytes:
+    return value.encode() if isinstance(value, str) else value if isinstance(value, bytes) else b""
 
 
 def _has_gain_map(image: JpegImageFile, segments: list[bytes]) -> bool:
@@ -80,6 +103,19 @@ def decode_reduced(image: JpegFile, factor: int) -> int:
 def load(path: Path, header: Header) -> "pyvips.Image":
     # As forgiving as Pillow, so that a photo which opens can also be exported.
     return stream("jpegload_source", path, fail_on="truncated")
+
+
+def lacks_pixels(path: Path, decoded: "pyvips.Image") -> bool:
+    """Whether the end marker came early. Decoders fill the rest with middle grey, which a photo may also end in."""
+    import pyvips
+
+    if set(decoded(decoded.width - 1, decoded.height - 1)) - {127, 128}:
+        return False
+    try:
+        stream("jpegload_source", path, fail_on="warning").avg()
+    except pyvips.Error:
+        return True
+    return False
 
 
 def encode(raster: "Raster", header: Header, quality: int) -> bytes:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from PIL.PngImagePlugin import putchunk
 
 from engine.photo.failures import CUT_SHORT, Refusal
+from engine.photo.formats.png_colour import declared_profile
 from engine.photo.formats.streaming import stream
 from engine.photo.header import Header, check_size
 from engine.photo.metadata import iptc
@@ -26,11 +27,13 @@ _START = 33  # the signature and the IHDR chunk
 _XMP = "XML:com.adobe.xmp"
 _INCH = 0.0254
 _KEPT_TEXTS = ("Title", "Author", "Description", "Copyright", "Creation Time", "Source", "Disclaimer")
+_READ = (b"iCCP", b"sRGB", b"gAMA", b"cHRM", b"cICP", b"eXIf", b"pHYs", b"tEXt", b"zTXt", b"iTXt")
 _LONGEST_TEXT = 1 << 26
 
 
 def read_header(file: BinaryIO) -> Header:
-    size = struct.unpack(">16xII9x", file.read(_START))
+    width, height, colour_type = struct.unpack(">16xIIxB7x", file.read(_START))
+    size = width, height
     check_size(size)
     chunks, texts = {}, {}
     for kind, body in _chunks(file):
@@ -43,7 +46,7 @@ def read_header(file: BinaryIO) -> Header:
     density = chunks.get(b"pHYs", b"")
     return Header(
         size,
-        icc=chunks.get(b"iCCP", b""),
+        icc=chunks.get(b"iCCP") or _raw_profile(texts, "icc") or _declared_profile(chunks, colour_type),
         exif=Exif.from_block(chunks.get(b"eXIf") or _raw_profile(texts, "exif") or _raw_profile(texts, "APP1")),
         xmp=(texts.get(_XMP, "").encode() or _raw_profile(texts, "xmp"),),
         iptc=iptc.from_resources(_raw_profile(texts, "iptc")),
@@ -53,12 +56,23 @@ def read_header(file: BinaryIO) -> Header:
     )
 
 
+def _declared_profile(chunks: Mapping[bytes, bytes], colour_type: int) -> bytes:
+    gamma, points = (chunks.get(kind, b"") for kind in (b"gAMA", b"cHRM"))
+    return declared_profile(
+        is_grey=not colour_type & 2,
+        says_srgb=b"sRGB" in chunks,
+        gamma=int.from_bytes(gamma[:4]) / 1e5,
+        chromaticities=[value / 1e5 for value in struct.unpack(">8I", points)] if len(points) == 32 else None,
+        codes=chunks.get(b"cICP", b""),
+    )
+
+
 def _chunks(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
     while len(head := file.read(8)) == 8:
         length, kind = struct.unpack(">I4s", head)
         if kind == b"IEND":
             return
-        if kind in (b"iCCP", b"eXIf", b"pHYs", b"tEXt", b"zTXt", b"iTXt") and length <= _LONGEST_TEXT:
+        if kind in _READ and length <= _LONGEST_TEXT:
             yield kind, file.read(length)
             length = 0
         file.seek(length + 4, os.SEEK_CUR)

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, BinaryIO
 import numpy as np
 from PIL import TiffTags
 from PIL.ExifTags import Base
+from PIL.TiffImagePlugin import TiffImageFile
 
-from engine.photo.failures import CUT_SHORT, DAMAGED, Refusal, Unsupported
+from engine.photo.failures import CUT_SHORT, DAMAGED, Refusal, Unsupported, quietly
+from engine.photo.formats import memory
 from engine.photo.formats.streaming import stream
 from engine.photo.header import Header
-from engine.photo.metadata.exif import Exif, Tag
+from engine.photo.metadata import iptc
+from engine.photo.metadata.exif import Exif, Tag, main_directory_is_whole
 
 if TYPE_CHECKING:
     import pyvips
@@ -21,6 +24,9 @@ if TYPE_CHECKING:
     from engine.photo.raster import Raster
 
 _RAW_PHOTOMETRICS = (32803, 34892)  # a colour filter array; linear raw
+_YCBCR, _LAB = 6, 8
+_JPEG = (6, 7)  # of Compression
+_RARE_COMPRESSIONS = {34925: "LZMA", 50000: "Zstandard"}
 _PREVIEW = 1  # of NewSubfileType
 _ONLY_IN_JPEG = (
     Base.YCbCrPositioning,
@@ -38,12 +44,14 @@ def read_header(file: BinaryIO) -> Header:
         raise Unsupported("camera RAW")
     if Base.ImageWidth not in exif.main or Base.ImageLength not in exif.main:
         raise Refusal(DAMAGED)
+    if not main_directory_is_whole(file):  # most writers put it last, with the ICC profile
+        raise Refusal(CUT_SHORT)
     header = Header(
         (exif.value(Base.ImageWidth), exif.value(Base.ImageLength)),
         icc=exif.block(Base.InterColorProfile),
         exif=exif,
         xmp=(exif.block(Base.XMLPacket),),
-        iptc=exif.block(Base.IPTCNAA),
+        iptc=exif.block(Base.IPTCNAA) or iptc.from_resources(exif.block(Base.ImageResources)),
         has_spare_channels=exif.value(Base.ExtraSamples) == 0,
     )
     for offsets, lengths in (
@@ -58,18 +66,39 @@ def read_header(file: BinaryIO) -> Header:
 
 
 def load(path: Path, header: Header) -> "pyvips.Image":
+    if _needs_pillow(header.exif):
+        return _load_with_pillow(path, header)
+    depth = header.exif.value(Base.BitsPerSample) or 1
+    if depth not in (1, 2, 4, 8, 16, 32, 64):
+        raise Unsupported(f"{depth}-bit TIFF", "8 or 16 bits")
+    if compression := _RARE_COMPRESSIONS.get(header.exif.value(Base.Compression)):
+        raise Unsupported(f"{depth}-bit {compression} TIFF", "LZW or ZIP compression")
     # libtiff reports an invalid value in these tags just as it reports damaged pixels.
     valid = {Base.Orientation: range(1, 9), Base.ResolutionUnit: range(1, 4)}
     sloppy = any(header.exif.value(number) not in (None, *values) for number, values in valid.items())
     return stream("tiffload_source", path, fail_on="none" if sloppy else "error")
 
 
-def is_8_bit_lab(header: Header) -> bool:
-    """The one kind that Pillow reads and libvips does not."""
-    return (header.exif.value(Base.PhotometricInterpretation), header.exif.value(Base.BitsPerSample)) == (
-        8,
-        8,
+def _needs_pillow(exif: Exif) -> bool:
+    """libvips misreads 8-bit Lab and the YCbCr of older cameras, and is built without some compressions."""
+    colours, compression = exif.value(Base.PhotometricInterpretation), exif.value(Base.Compression)
+    return exif.value(Base.BitsPerSample) == 8 and (
+        colours == _LAB or (colours == _YCBCR and compression not in _JPEG) or compression in _RARE_COMPRESSIONS
     )
+
+
+def _load_with_pillow(path: Path, header: Header) -> "pyvips.Image":
+    import pyvips
+
+    with path.open("rb") as file:
+        try:
+            with quietly():
+                image = TiffImageFile(file)
+        except SyntaxError as error:
+            raise Refusal("this kind of TIFF is not supported: save it again as RGB") from error
+        upright, mode = memory.samples(memory.checked(image))
+    stored = pyvips.Image.new_from_array(header.exif.orientation.stored(upright))
+    return stored.copy(interpretation="cmyk") if mode == "CMYK" else stored
 
 
 def encode(raster: "Raster", header: Header, quality: int) -> bytes:

@@ -37,25 +37,25 @@ class Exif:
     gps: Directory = field(default_factory=dict)
     interop: Directory = field(default_factory=dict)
     byte_order: bytes = b"II"
+    source: bytes = field(default=b"", repr=False)  # the block that was read, which a maker note may point into
 
     @classmethod
     def from_block(cls, block: bytes) -> Self:
-        return cls.from_file(BytesIO(block.removeprefix(b"Exif\0\0").removeprefix(b"Exif\0\0")))
+        block = block.removeprefix(b"Exif\0\0").removeprefix(b"Exif\0\0")
+        return replace(cls.from_file(BytesIO(block)), source=block)
 
     @classmethod
     def from_file(cls, file: BinaryIO) -> Self:
         """Whatever can be read of the TIFF structure that the file starts with."""
-        head = file.read(8)
-        if b"+" in head[2:4]:  # BigTIFF
-            head += file.read(8)
+        head = _head(file)
         try:
             first = Tag(TiffTags.LONG, _directory(head, None).next)
         except _MALFORMED:
             return cls()
-        main = _read(file, head, first, None)
-        capture = _read(file, head, main.pop(IFD.Exif, None), IFD.Exif)
-        gps = _read(file, head, main.pop(IFD.GPSInfo, None), IFD.GPSInfo)
-        interop = _read(file, head, capture.pop(IFD.Interop, None), IFD.Interop)
+        main = read_directory(file, head, first, None)
+        capture = read_directory(file, head, main.pop(IFD.Exif, None), IFD.Exif)
+        gps = read_directory(file, head, main.pop(IFD.GPSInfo, None), IFD.GPSInfo)
+        interop = read_directory(file, head, capture.pop(IFD.Interop, None), IFD.Interop)
         return cls(main, capture, gps, interop, head[:2])
 
     def value(self, number: int) -> Any:
@@ -106,12 +106,26 @@ class Exif:
         return bytes(body)
 
 
+def main_directory_is_whole(file: BinaryIO) -> bool:
+    """Pillow stops at the first value that the file lacks, before it has reached the link to the next directory."""
+    directory = _directory(_head(file), None)
+    start = file.seek(directory.next)
+    directory.load(file)
+    return directory.next != start
+
+
+def _head(file: BinaryIO) -> bytes:
+    file.seek(0)
+    head = file.read(16)
+    return head if b"+" in head[2:4] else head[:8]  # BigTIFF's is longer
+
+
 def _directory(head: bytes, group: int | None) -> ImageFileDirectory_v2:
     # Pillow knows BigTIFF only by its little-endian signature, but takes the byte order separately.
     return ImageFileDirectory_v2(head.replace(b"MM\0+", b"II+\0"), prefix=head[:2], group=group)
 
 
-def _read(file: BinaryIO, head: bytes, pointer: Tag | None, group: int | None) -> dict[int, Tag]:
+def read_directory(file: BinaryIO, head: bytes, pointer: Tag | None, group: int | None) -> dict[int, Tag]:
     if pointer is None:
         return {}
     directory = _directory(head, group)

@@ -9,6 +9,7 @@ from PIL.TiffTags import LONG, RATIONAL, SHORT, UNDEFINED
 
 from engine.photo.framing import Framing
 from engine.photo.metadata.exif import Directory, Exif, Tag
+from engine.photo.metadata.maker_notes import standard_tags
 
 # The main directory also holds the layout of a TIFF, its layers and its previews, so only these are kept.
 _DESCRIPTIVE = {
@@ -37,6 +38,7 @@ def exif_for_copy(exif: Exif, framing: Framing, ppi: float | None, is_srgb: bool
     main[Base.ResolutionUnit] = Tag(SHORT, 2)
     capture: Directory = {
         **_REQUIRED,
+        **standard_tags(exif),
         **{n: tag for n, tag in exif.capture.items() if n in _STANDARD_CAPTURE and n not in dropped},
         **_subject(exif, framing),
         Base.ExifImageWidth: Tag(LONG, framing.size[0]),

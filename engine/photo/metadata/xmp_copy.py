@@ -41,6 +41,7 @@ _PUBLIC = re.compile(
 )
 _PRIVATE = re.compile(
     r"\}(GPS\w*|\w*Serial\w*|ImageUniqueID|(Camera)?OwnerName|City|State|Country|CountryCode|Location\w*|coverage)$"
+    r"|photoshop/1\.0/\}(History|DocumentAncestors|TextLayers)$"  # file paths, and the text of hidden layers
 )
 
 

@@ -25,6 +25,7 @@ PRIVATE = {
     "XMP-aux:SerialNumber": "secret-aux",
     "XMP-exif:GPSLongitude": 2.25,
     "XMP-photoshop:City": "secret-city",
+    "XMP-photoshop:History": "Opened secret-folder/a.psd",
     "XMP-drone-dji:Latitude": 48.5,
 }
 IPTC = {"IPTC:Caption-Abstract": "A caption", "IPTC:Keywords": "harbour", "IPTC:City": "secret-town"}
