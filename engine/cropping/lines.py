@@ -12,7 +12,6 @@ import numpy as np
 
 _AREA = 400 * 400  # every photo is measured at this many pixels, so that the evidence means the same
 _LONGEST = 4  # of a panorama, only the middle is measured, up to this ratio
-_NOISE = 2.0  # in grey levels a pixel: fainter edges, such as those of compression blocks, fade out
 _STEP = 16  # pixels: a line is followed in pieces of this length, and lines are pooled in bands this wide
 
 
@@ -22,7 +21,8 @@ class Lines:
 
     slopes: np.ndarray  # (slopes,) evenly spaced
     offsets: np.ndarray  # (bands,) pixels from the centre to where a band crosses the middle column
-    strengths: dict[int, np.ndarray]  # for each length in pixels, (bands, slopes)
+    length: int  # pixels
+    strengths: np.ndarray  # (kinds of edge, bands, slopes)
 
     def fans(self, slopes: np.ndarray, convergences: np.ndarray) -> np.ndarray:
         """(convergences, slopes) support for each family of lines that meet in one point.
@@ -31,7 +31,7 @@ class Lines:
         pixels to the point: 0 for parallel lines.
         """
         # The low power lets many places that agree outvote one strong edge.
-        votes = np.sum([(table + 1.2 / math.sqrt(length)) ** 0.2 for length, table in self.strengths.items()], 0)
+        votes = ((self.strengths + 1.2 / math.sqrt(self.length)) ** 0.2).sum(axis=0)
         # Texture supports all slopes alike; only a peak is a line.
         votes -= cv2.GaussianBlur(votes, (0, 1), 0.048 / (self.slopes[1] - self.slopes[0]))
         bands = [
@@ -41,36 +41,52 @@ class Lines:
         return np.sum(bands, axis=0)
 
 
-def find_edges(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The signed edges of an RGB picture, whatever their contrast: those that lie flat and those that stand.
-
-    The second is turned a quarter turn, so that in both the lines of interest run from left to right.
-    """
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    longest = _LONGEST * min(grey.shape)
-    grey = _middle(_middle(grey, longest).T, longest).T.astype(np.float32)
-    scale = math.sqrt(_AREA / grey.size)
-    height, width = (2 * round(side * scale / 2) for side in grey.shape)  # even, to be trimmed symmetrically
-    grey = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-    grey = 255 * ((grey.clip(0) + 8) / 263) ** 0.8  # opens the shadows of night scenes
-    down, across = np.gradient(grey - cv2.GaussianBlur(grey, (0, 0), 2))
-    contrast = np.sqrt(cv2.GaussianBlur(down**2 + across**2, (0, 0), 2) + _NOISE)
-    return down / contrast, np.rot90(across / contrast)
+def find_lines(pixels: np.ndarray) -> tuple[Lines, Lines]:
+    """The long horizontals of an RGB picture, and its verticals, which are turned a quarter turn."""
+    picture = _standardised(pixels)
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    blueness = picture[..., 2] - picture[..., 0]  # sky, sea and land may differ in nothing else
+    flat = [_sharp_edges(grey), _soft_edges(grey), _soft_edges(blueness)]
+    return (
+        _trace(flat, np.linspace(-0.28, 0.28, 141), length=256),
+        _trace([_sharp_edges(np.rot90(grey))], np.linspace(-0.448, 0.448, 113), length=64),
+    )
 
 
-def trace_lines(edges: np.ndarray, slopes: np.ndarray, lengths: tuple[int, ...]) -> Lines:
-    """Average the edges along every line of these slopes and lengths. All but straight edges cancel."""
-    pieces = _sheared_pieces(edges, slopes.astype(np.float32))
-    rows, count, _ = pieces.shape
+def _standardised(pixels: np.ndarray) -> np.ndarray:
+    longest = _LONGEST * min(pixels.shape[:2])
+    picture = _middle(_middle(pixels, longest).swapaxes(0, 1), longest).swapaxes(0, 1).astype(np.float32)
+    scale = math.sqrt(_AREA / picture[..., 0].size)
+    height, width = (2 * round(side * scale / 2) for side in picture.shape[:2])  # even, to be trimmed symmetrically
+    resized = cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    return 255 * ((resized.clip(0) + 8) / 263) ** 0.8  # opens the shadows of night scenes
+
+
+def _sharp_edges(plane: np.ndarray) -> np.ndarray:
+    return _edges(plane, reach=2, noise=2)
+
+
+def _soft_edges(plane: np.ndarray) -> np.ndarray:
+    return _edges(cv2.GaussianBlur(plane, (0, 0), 1), reach=4, noise=0.5)
+
+
+def _edges(plane: np.ndarray, reach: float, noise: float) -> np.ndarray:
+    """The signed edges that lie flat, over the contrast within `reach` pixels. Those under the noise fade out."""
+    down, across = np.gradient(plane - cv2.GaussianBlur(plane, (0, 0), reach))
+    return down / np.sqrt(cv2.GaussianBlur(down**2 + across**2, (0, 0), reach) + noise)
+
+
+def _trace(kinds: list[np.ndarray], slopes: np.ndarray, length: int) -> Lines:
+    """Average each kind of edge along every line of these slopes and this length. All but straight edges cancel."""
+    pieces = [_sheared_pieces(edges, slopes.astype(np.float32)) for edges in kinds]
+    rows, count, _ = pieces[0].shape
     reach = math.ceil(rows / 2 / _STEP)
     offsets = _STEP * np.arange(-reach, reach + 1)
     bands = (1 - abs(_centred(rows) - offsets[:, None]) / _STEP).clip(0).astype(np.float32)
-    strengths = {}
-    for length in lengths:
-        span = length // _STEP
-        windows = (abs(_centred(count + 1)[:, None] - _centred(count)) < span / 2) / np.float32(span)
-        strengths[length] = bands @ np.square(np.square(windows @ pieces)).sum(axis=1)
-    return Lines(slopes, offsets, strengths)
+    span = length // _STEP
+    windows = (abs(_centred(count + 1)[:, None] - _centred(count)) < span / 2) / np.float32(span)
+    strengths = [bands @ np.square(np.square(windows @ each)).sum(axis=1) for each in pieces]
+    return Lines(slopes, offsets, length, np.array(strengths))
 
 
 def _sheared_pieces(edges: np.ndarray, slopes: np.ndarray) -> np.ndarray:

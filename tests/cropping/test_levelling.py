@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from engine.cropping.levelling import find_tilt
 from engine.geometry import largest_crop
@@ -9,14 +9,14 @@ from engine.photo import export
 SKY, DARK = (170, 200, 230), (30, 60, 90)
 
 
-def drawn(shapes, tilt=0.0, size=(480, 320)):
+def drawn(shapes, tilt=0.0, size=(480, 320), ink=DARK):
     """Polygons, in pixels from the centre, turned clockwise by `tilt` degrees."""
     fine = 3
     picture = Image.new("RGB", (size[0] * fine, size[1] * fine), SKY)
     for shape in shapes:
         points = np.array([complex(x, y) for x, y in shape]) * np.exp(1j * np.radians(tilt))
         points = (points + complex(*size) / 2) * fine
-        ImageDraw.Draw(picture).polygon([(point.real, point.imag) for point in points], DARK)
+        ImageDraw.Draw(picture).polygon([(point.real, point.imag) for point in points], ink)
     return np.array(picture.reduce(fine))
 
 
@@ -32,6 +32,17 @@ FENCE = bars([(-400, y) for y in range(-40, 300, 56)], (900, -30), (0, 20))  # n
 @pytest.mark.parametrize("tilt", [-9, -3, 0.6, 1.3, 6])
 def test_a_horizon_gives_its_tilt(tilt):
     assert find_tilt(drawn(SEA, tilt)) == pytest.approx(tilt, abs=0.15)
+
+
+def test_a_horizon_that_shows_only_in_colour_gives_its_tilt():
+    sea = drawn(SEA, 4, ink=(230, 189, 129))
+    assert np.ptp(Image.fromarray(sea).convert("L")) <= 1
+    assert find_tilt(sea) == pytest.approx(4, abs=0.15)
+
+
+def test_a_blurred_horizon_gives_its_tilt():
+    blurred = Image.fromarray(drawn(SEA, -3)).filter(ImageFilter.GaussianBlur(4))
+    assert find_tilt(np.array(blurred)) == pytest.approx(-3, abs=0.3)
 
 
 def test_a_level_photo_is_not_turned_at_all():
