@@ -8,6 +8,7 @@ from engine.geometry import areas, iou, overlaps
 
 _MOST_CELLS = 200  # of one head
 _FAINTEST = 0.06
+_SAME = 0.4  # the IoU from which two boxes are of one object
 
 
 def detect(heads: Sequence[np.ndarray], threshold: float, crowding: float) -> tuple[np.ndarray, np.ndarray]:
@@ -20,7 +21,7 @@ def detect(heads: Sequence[np.ndarray], threshold: float, crowding: float) -> tu
     boxes, beliefs = (np.concatenate(part) for part in zip(*cells, strict=True))
     alike = iou(boxes, boxes)
     ends = np.cumsum([len(own) for own, _ in cells])[:-1]
-    support = np.split((alike > 0.4) * beliefs, ends, axis=1)
+    support = np.split((alike > _SAME) * beliefs, ends, axis=1)
     confidences = np.mean([own.max(axis=1, initial=0) for own in support], axis=0)
 
     found, free = [], confidences >= threshold
@@ -28,7 +29,8 @@ def detect(heads: Sequence[np.ndarray], threshold: float, crowding: float) -> tu
         best = ((confidences + 0.1 * beliefs) * free).argmax()
         votes = beliefs**2 * (alike[best] > 0.5)  # cells that agree are averaged, which steadies the edges
         found.append((*(votes @ boxes / votes.sum()), confidences[best]))
-        free &= overlaps(boxes[best, None], boxes)[0] < crowding * np.minimum(areas(boxes), areas(boxes[best]))
+        shared = overlaps(boxes[best, None], boxes)[0] / np.minimum(areas(boxes), areas(boxes[best]))
+        free &= (alike[best] < _SAME) & (shared < crowding)
     table = np.array(found).reshape(-1, 5)
     return table[:, :4], table[:, 4]
 

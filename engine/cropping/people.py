@@ -7,13 +7,15 @@ from typing import Self
 import numpy as np
 
 from engine.cropping.detections import detect
-from engine.geometry import Size, in_crop_axes, shares_kept, sides
+from engine.geometry import Size, boxes_at, centres, in_crop_axes, shares_kept, sides
 from engine.runtime.backend import Maps
 
-# Tuned on the validation split of the WIDER FACE photos.
-POSSIBLE_FACE, SURE_FACE, SURE_PERSON = 0.15, 0.35, 0.35
+# Tuned on the WIDER FACE photos of the training and validation splits.
+_POSSIBLE_FACE, _SURE_FACE, _CERTAIN_FACE = 0.15, 0.35, 0.55
+_POSSIBLE_PERSON, _SURE_PERSON = 0.2, 0.42
 _MAIN_HEIGHT = 0.045  # of the short side
 _MAIN_SHARE = 0.45  # of the largest face's height
+_MAIN_WEIGHT = 0.4  # a face that is both smallish and doubtful is preferred, not insisted on
 WHOLE_SHARE = 0.98
 
 _HEAD = np.array([-0.2, -0.45, 0.2, 0.25])  # hair, ears, chin and a little air, in face widths and heights
@@ -35,11 +37,15 @@ class People:
 
     @classmethod
     def found_in(cls, maps: Maps, size: Size) -> Self:
-        return cls(
-            *detect([maps.faces, maps.finer_faces], POSSIBLE_FACE, crowding=0.35),
-            detect([maps.persons], SURE_PERSON, crowding=0.75)[0],
-            size,
-        )
+        faces, confidences = detect([maps.faces, maps.finer_faces], _POSSIBLE_FACE, crowding=0.35)
+        persons, certainties = detect([maps.persons], _POSSIBLE_PERSON, crowding=0.75)
+        # A face with neither a body nor anything salient under it is more often a leaf or a stone.
+        bodies = ramp(shares_kept(persons, faces), 0.4, 0.8) * ramp(certainties, 0.1, 0.4)[:, None]
+        columns, rows = (centres(faces) * maps.saliency.shape[::-1]).astype(int).T
+        confidences *= 0.65 + 0.35 * np.maximum(bodies.max(axis=0, initial=0), maps.saliency[rows, columns])
+        # Both heads are shy of large faces, of which they saw few.
+        confidences *= 1 + 0.3 * ramp(sides(faces)[:, 1] * size[1] / min(size), 0.1, 0.3)
+        return cls(faces, confidences, persons[certainties >= _SURE_PERSON], size)
 
     def without(self, region: np.ndarray) -> Self:
         """Everyone who is not mostly inside a (4,) region."""
@@ -48,7 +54,7 @@ class People:
 
     @property
     def sure(self) -> np.ndarray:
-        return self.confidences >= SURE_FACE
+        return self.confidences >= _SURE_FACE
 
     @cached_property
     def _prominence(self) -> np.ndarray:
@@ -59,12 +65,12 @@ class People:
     @cached_property
     def main(self) -> np.ndarray:
         """(n,) which faces must be kept. The others are doubtful, or belong to the background."""
-        return self.sure & (self._prominence >= 1)
+        return self.sure & (self._prominence >= 1) & (self._weights >= _MAIN_WEIGHT)
 
     @cached_property
     def _weights(self) -> np.ndarray:
         """(n,) from 0 to 1: how likely each is a main face."""
-        return ramp(self.confidences, POSSIBLE_FACE, SURE_FACE + 0.1) * ramp(self._prominence, 0.7, 1.15)
+        return ramp(self.confidences, _POSSIBLE_FACE, _CERTAIN_FACE) * ramp(self._prominence, 0.8, 1.4)
 
     @cached_property
     def heads(self) -> np.ndarray:
@@ -75,11 +81,20 @@ class People:
         """(crops, things) shares kept."""
         return shares_kept(*in_crop_axes(crops, things, angle, self.size))
 
-    def faces_lost(self, crops: np.ndarray, angle: float) -> np.ndarray:
-        """For each crop, how many main faces it loses. Large ones count more, and a cut one more than two absent."""
-        kept = self.kept(crops, angle, self.faces[self.main])
-        harm = (kept < WHOLE_SHARE) * (1 + 1.5 * (kept > 1 - WHOLE_SHARE))
-        return harm @ np.sqrt(self._prominence[self.main])
+    def to_keep(self, room: np.ndarray) -> np.ndarray:
+        """(n, 4) main faces. One that is larger than the (width, height) of `room` is trimmed to eyes and mouth."""
+        faces = self.faces[self.main]
+        return boxes_at(centres(faces), np.minimum(sides(faces), 0.97 * room))
+
+    def faces_lost(self, crops: np.ndarray, angle: float, room: np.ndarray) -> np.ndarray:
+        """For each crop, how many main faces it loses.
+
+        Large and certain ones count more, a cut one more than two that are absent, and losing all is worst.
+        """
+        kept = self.kept(crops, angle, self.to_keep(room))
+        harm = np.select([kept >= WHOLE_SHARE, kept > 1 - WHOLE_SHARE], [0, 2.5], 1)
+        weights = (np.sqrt(self._prominence) * self._weights**2)[self.main]
+        return harm @ weights + 2 * weights.sum() * (kept.max(axis=1, initial=0) < WHOLE_SHARE)
 
     def cut_face(self, crops: np.ndarray, angle: float) -> np.ndarray:
         """For each crop, from 0 to 1, how badly its edge runs through a face."""
@@ -91,7 +106,7 @@ class People:
         missing = ramp(self.kept(crops, angle, self.faces), 1, 0.9) @ self._weights
         heads = self.kept(crops, angle, self.heads)
         cramped = (np.minimum(ramp(heads, 0, 0.15), ramp(heads, 1, 0.85)) * self._weights).max(axis=1, initial=0)
-        return 1.5 * missing + 1.0 * cramped + self._cut_bodies(crops, angle)
+        return 4 * missing + cramped + self._cut_bodies(crops, angle)
 
     def _cut_bodies(self, crops: np.ndarray, angle: float) -> np.ndarray:
         if not len(self.persons):

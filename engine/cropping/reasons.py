@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import cv2
 import numpy as np
 
+from engine.cropping.candidates import beside
 from engine.cropping.people import WHOLE_SHARE
 from engine.cropping.scene import Scene
 from engine.cropping.score_map import heatmap, regions, salient
 from engine.geometry import OUTSIDE, REGIONS, WHOLE, Crop, bounds, centres
 
-_FAINT = 0.35  # Otsu's threshold splits even an empty sky, so a thing must also be this salient
+_FAINT, _CLEAR = 0.3, 0.6  # Otsu's threshold splits even an empty sky, so a thing's edge and peak must reach these
 _SPECK = 0.002  # of the photo
-_DISTRACTION = 0.35  # a thing with less than this share of the subject's stake
+# Shares of the subject's stake, set by eye on validation photos.
+_NUISANCE, _DISTRACTION, _RIVAL = 0.25, 0.5, 0.75
 
 
 class Reason(str):
@@ -30,7 +33,7 @@ class Reason(str):
 
 @dataclass(frozen=True, eq=False)
 class Thing:
-    """One connected patch of saliency."""
+    """One connected patch of saliency, or a person that saliency passed over."""
 
     cells: np.ndarray
     """(h, w) mask."""
@@ -40,28 +43,31 @@ class Thing:
 
 
 def find_things(scene: Scene) -> list[Thing]:
-    """The salient things, the subject first: the one whose loss would cost most."""
+    """The things in the photo, the subject first: the one whose loss would cost most."""
     saliency = scene.maps.saliency
     mask = salient(saliency) & (saliency > _FAINT)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
-    stakes = heatmap(scene.placement, WHOLE, scene.size) - scene.placement[OUTSIDE]
-    things = []
-    for label in range(1, count):
-        left, top, width, height, area = stats[label]
-        if area >= _SPECK * mask.size:
-            place = Crop(*np.array([left, top, left + width, top + height]) / (mask.shape[::-1] * 2))
-            things.append(Thing(labels == label, place, float(stakes[labels == label].mean())))
-    return sorted(things, key=lambda thing: -thing.stake * np.sqrt(thing.cells.sum()))
+    count, labels = cv2.connectedComponents(mask.astype(np.uint8))
+    patches = [cells for label in range(1, count) if saliency[cells := labels == label].max() > _CLEAR]
+    persons = [_cells_of(Crop(*box), scene) for box in scene.people.persons]
+    patches += [cells for cells in persons if (cells & mask).sum() < 0.15 * cells.sum()]
+
+    stakes = _stakes(scene)
+    things = [Thing(cells, _around(cells), float(stakes[cells].mean())) for cells in patches if cells.mean() >= _SPECK]
+    return sorted(things, key=lambda thing: -thing.stake * saliency[thing.cells].sum() ** 0.35)
 
 
 def reasons_for(crop: Crop, scene: Scene, things: list[Thing]) -> tuple[Reason, ...]:
-    """One to three sentences: people first, then the subject, then a distraction."""
+    """One to three sentences: the people, the subject, then a distraction or whatever else is gained or lost."""
     numbers = regions(crop, scene.maps.saliency.shape, scene.size)
-    reasons = [next(_on_faces(crop, scene), None)]
+    on_faces = next(_on_faces(crop, scene), None)
     if things:
-        reasons += [_on_subject(things[0], numbers, scene), next(_on_others(things, numbers, scene), None)]
+        subject = things[0]
+        others = chain(
+            _on_distractions(things, numbers, scene), _on_rivals(things, numbers), _on_trim(crop, subject, scene)
+        )
+        reasons = [on_faces, _on_subject(subject, numbers, scene, bool(on_faces)), next(others, None)]
     else:
-        reasons.append(_on_frame(crop))
+        reasons = [on_faces, _on_frame(crop)]
     return tuple(reason for reason in reasons if reason)
 
 
@@ -91,52 +97,80 @@ def _on_faces(crop: Crop, scene: Scene) -> Iterator[Reason]:
         yield Reason(f"Keeps {who} whole.", Crop(*bounds(faces)))
 
 
-def _on_subject(subject: Thing, numbers: np.ndarray, scene: Scene) -> Reason:
-    lost = subject.cells & (numbers == OUTSIDE)
-    share = lost.sum() / subject.cells.sum()
-    if share > 0.8:
-        return Reason("Leaves out the subject.", subject.place)
-    if share > 0.12:
-        part = "part" if share < 0.5 else "most"
-        return Reason(f"Gives up {part} of the subject.", _around(lost))
-    rows, columns = np.nonzero(subject.cells & ~lost)
-    region = numbers[round(rows.mean()), round(columns.mean())]
-    position = "in the centre" if REGIONS[region] == "centre" else f"towards the {REGIONS[region]}"
-    here = scene.placement[numbers[rows, columns], rows, columns].mean()
-    gain = here - scene.placement[OUTSIDE][subject.cells].mean()
-    worth = f": crops that keep it there score {gain:.1f} higher than those that lose it" if gain >= 0.1 else ""
-    return Reason(f"Holds the subject {position}{worth}.", subject.place)
+def _on_subject(subject: Thing, numbers: np.ndarray, scene: Scene, has_faces: bool) -> Reason | None:
+    rows, columns = np.nonzero(subject.cells & (numbers != OUTSIDE))
+    kept = len(rows) / subject.cells.sum()
+    if kept < 0.2:
+        return None if has_faces else Reason("Leaves out the subject.", subject.place)
+    if kept < 0.85:
+        lost = subject.cells & (numbers == OUTSIDE)
+        worth = [scene.placement[OUTSIDE][cells].mean() for cells in (lost, (rows, columns))]
+        # The lower "outside" is, the more a crop loses without that part.
+        if worth[0] > worth[1]:
+            return Reason(
+                "The subject is not whole, but the part that matters most is kept.", _around(subject.cells & ~lost)
+            )
+        return Reason("Cuts off a part of the subject that matters.", _around(lost))
+    region = REGIONS[numbers[round(rows.mean()), round(columns.mean())]]
+    position = "in the centre" if region in ("centre", "outside") else f"towards the {region}"
+    gain = (scene.placement[numbers[rows, columns], rows, columns] - scene.placement[OUTSIDE, rows, columns]).mean()
+    worth_it = f", which scores {gain:.1f} more than leaving it out" if gain >= 0.1 else ""
+    return Reason(f"Holds the subject {position}{worth_it}.", subject.place)
 
 
-def _on_others(things: list[Thing], numbers: np.ndarray, scene: Scene) -> Iterator[Reason]:
-    subject, faces = things[0], scene.people.faces[scene.people.main]
-    for thing in sorted(things[1:], key=lambda thing: -thing.cells.sum()):
-        if scene.people.kept(np.array([thing.place.box]), 0, faces).max(initial=0) > 0.5:
+def _left_out(thing: Thing, numbers: np.ndarray) -> float:
+    return float((numbers[thing.cells] == OUTSIDE).mean())
+
+
+def _on_distractions(things: list[Thing], numbers: np.ndarray, scene: Scene) -> Iterator[Reason]:
+    faces = scene.people.faces[scene.people.main]
+    for thing in sorted(things[1:], key=lambda thing: (-round(_left_out(thing, numbers)), thing.stake)):
+        if scene.people.kept(np.array([thing.place.box]), 0, faces).max(initial=0) > 0.3:
             continue  # a main person is never called a distraction
-        where = _where(thing.place.centre, WHOLE)
-        left_out = (numbers[thing.cells] == OUTSIDE).mean()
-        if thing.stake < _DISTRACTION * subject.stake:
-            if left_out > 0.7:
-                yield Reason(f"Leaves out a distraction {where}.", thing.place)
-            elif thing.stake < 0:
-                yield Reason(f"A distraction {where} is still in the frame.", thing.place)
-        elif left_out < 0.12:
-            yield Reason(f"Keeps a second point of interest {where}.", thing.place)
-        elif left_out > 0.7:
-            yield Reason(f"Gives up a second point of interest {where}.", thing.place)
+        where, share = _where(thing.place.centre, WHOLE), thing.stake / max(things[0].stake, 0.1)
+        if _left_out(thing, numbers) > 0.5 and share < _DISTRACTION:
+            yield Reason(f"Leaves out a distraction {where}.", thing.place)
+        elif share < _NUISANCE:
+            yield Reason(f"A distraction {where} is still in the frame.", thing.place)
+
+
+def _on_rivals(things: list[Thing], numbers: np.ndarray) -> Iterator[Reason]:
+    for thing in things[1:]:
+        if thing.stake > _RIVAL * things[0].stake and thing.cells.sum() > 0.15 * things[0].cells.sum():
+            verb = "Keeps" if _left_out(thing, numbers) < 0.5 else "Gives up"
+            yield Reason(f"{verb} a second point of interest {_where(thing.place.centre, WHOLE)}.", thing.place)
+
+
+def _on_trim(crop: Crop, subject: Thing, scene: Scene) -> Iterator[Reason]:
+    for where, margin in _margins(crop):
+        cells = _cells_of(margin, scene)
+        if not (cells & subject.cells).any() and _stakes(scene)[cells].mean() < _DISTRACTION * subject.stake:
+            yield Reason(f"Trims a part {where} that adds little.", margin)
 
 
 def _on_frame(crop: Crop) -> Reason:
-    margins = {
-        "on the left": (0, 0, crop.left, 1),
-        "at the top": (0, 0, 1, crop.top),
-        "on the right": (crop.right, 0, 1, 1),
-        "at the bottom": (0, crop.bottom, 1, 1),
-    }
-    where, box = max(margins.items(), key=lambda item: (item[1][2] - item[1][0]) * (item[1][3] - item[1][1]))
-    if min(box[2] - box[0], box[3] - box[1]) < 0.02:
-        return Reason("No single subject stands out, and the whole scene is kept.", WHOLE)
-    return Reason(f"No single subject stands out; the crop trims most {where}.", Crop(*box))
+    for where, margin in _margins(crop):
+        return Reason(f"No single subject stands out; the crop trims most {where}.", margin)
+    return Reason("No single subject stands out, and the scene is kept as it is.", WHOLE)
+
+
+def _margins(crop: Crop) -> list[tuple[str, Crop]]:
+    """The strips that a crop cuts off and that are worth a word, the widest first."""
+    strips = [Crop(*strip) for strip in beside(np.array(crop.box))]
+    return [
+        (_where(strip.centre, WHOLE), strip)
+        for strip in sorted(strips, key=lambda strip: -strip.area)
+        if strip.area > 0.06
+    ]
+
+
+def _cells_of(box: Crop, scene: Scene) -> np.ndarray:
+    return regions(box, scene.maps.saliency.shape, scene.size) != OUTSIDE
+
+
+def _stakes(scene: Scene) -> np.ndarray:
+    """(h, w): how much higher crops score with each point where it is now than with it outside."""
+    return heatmap(scene.placement, WHOLE, scene.size) - scene.placement[OUTSIDE]
 
 
 def _where(point: tuple[float, ...], frame: Crop) -> str:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from engine.cropping.people import People
+from engine.cropping.score_map import reachable
 from engine.geometry import Size
 from engine.runtime.backend import Backend
 from engine.runtime.inputs import network_inputs
@@ -27,7 +28,7 @@ class Scene:
     def placement(self) -> np.ndarray:
         """(10, h, w) at the resolution of the saliency."""
         layers = cv2.resize(self.maps.placement.transpose(1, 2, 0), self.maps.saliency.shape[::-1])
-        return np.ascontiguousarray(layers.transpose(2, 0, 1))
+        return 1 + reachable(self.maps.saliency.shape) * (layers.transpose(2, 0, 1) - 1)
 
     def score(self, boxes: np.ndarray, angle: float = 0.0) -> np.ndarray:
         """(n,) scores from 1 to 5 of (n, 4) crops. The network sees a turned crop as its unturned box."""

@@ -37,6 +37,21 @@ def heatmap(layers: np.ndarray, crop: Crop, size: Size) -> np.ndarray:
     return np.take_along_axis(layers, regions(crop, layers.shape[1:], size)[None], axis=0)[0]
 
 
+def reachable(shape: tuple[int, ...]) -> np.ndarray:
+    """(10, h, w), from 0 to 1: whether any but a tiny crop can put each cell in each region.
+
+    No crop has the photo's right edge in its left third. Training says nothing of such cells.
+    """
+
+    def thirds(cells: int) -> np.ndarray:
+        before, after = _middles(cells), _middles(cells)[::-1]
+        widest = np.stack([after * 1.5, np.minimum(before, after) * 3, before * 1.5])  # crop that has the cell there
+        return np.interp(widest, (0.1, 0.35), (0, 1))
+
+    inside = thirds(shape[0])[:, None, :, None] * thirds(shape[1])[None, :, None, :]
+    return np.concatenate([inside.reshape(OUTSIDE, *shape), np.ones((1, *shape))]).astype(np.float32)
+
+
 def build_score_map(
     mask: np.ndarray, boxes: np.ndarray, scores: np.ndarray, weights: np.ndarray | float = 1.0
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -34,6 +34,7 @@ _ALIKE = (
 )  # suggestions overlap by less than the first; the second applies where faces leave no choice
 _REFINEMENT = ((3, 0.06), (1, 0.03), (1, 0.015))  # (how many crops, by what step)
 _SAME_BREACH = 0.05
+_ANCHORS = 3  # where not everyone fits, windows are also moved onto this many single faces
 _CLOSE_UP = 0.6  # the scale that a very tight crop has in the region that is analysed again
 _FREE_STRETCHES = (0.6, 0.8, 1.0, 1.25)
 
@@ -93,19 +94,20 @@ class Search:
         musts = [np.array([steering.keep.box])] if steering.keep else []
         targets = list(musts)
         if people.main.any():
-            targets += [np.concatenate([*musts, boxes[people.main]]) for boxes in (people.faces, people.heads)]
-            if steering.scale:
-                targets += list(people.heads[people.main][:5, None])
-            if self._keep_aspect and (sides(bounds(people.heads[people.main])) > self._largest).any():
+            faces, heads = people.to_keep(self._largest), people.heads[people.main]
+            targets += [np.concatenate([*musts, boxes]) for boxes in (faces, heads)]
+            if (sides(bounds(heads)) > self._largest * (steering.scale or 1)).any():
+                targets += list(faces[:_ANCHORS, None])
                 # Not everyone fits, so the edges must be able to fall between people.
-                groups.append(candidates.sliding_windows(self._largest, (1, 0.9, 0.8), candidates.STRIDE / 8))
+                scales = tuple(share * (steering.scale or 1) for share in (1, 0.9, 0.8))
+                groups.append(candidates.sliding_windows(self._largest, scales, candidates.STRIDE / 8))
         return np.concatenate(groups + [candidates.moved_to_hold(windows, bounds(target)) for target in targets])
 
     def _consider(self, boxes: np.ndarray) -> None:
         """Add crops to those known, keeping only the ones with the least breach. No other is scored."""
         boxes = fit_inside(boxes, self._angle, self._scene.size)
         boxes = boxes[np.unique(boxes.round(3) @ [1e12, 1e8, 1e4, 1], return_index=True)[1]]
-        breaches = self._wishes.breach(boxes) + self._people.faces_lost(boxes, self._angle)
+        breaches = self._wishes.breach(boxes) + self._people.faces_lost(boxes, self._angle, self._largest)
         limit = min(breaches.min(), self._table[:, 0].min(initial=np.inf)) + _SAME_BREACH
         boxes, breaches = boxes[breaches <= limit], breaches[breaches <= limit]
         if len(boxes):

@@ -22,7 +22,7 @@ def stretched(overlap: Tensor) -> Tensor:
 def blend(verdicts: Tensor) -> Tensor:
     """One score from 1 to 5 for (..., verdicts). The weights were chosen on the validation splits."""
     rating, preference, fit, agreement = verdicts.unbind(-1)
-    return 3 + 0.7 * (rating + 0.4 * preference + 2.5 * F.softplus(agreement - 0.5, beta=4))
+    return 3 + 0.7 * (rating + 0.4 * preference + 2.0 * F.softplus(agreement - 0.5, beta=4))
 
 
 def geometry(boxes: Tensor, ratios: Tensor) -> Tensor:

@@ -23,7 +23,7 @@ def test_the_larger_thing_is_the_distraction_if_the_map_says_so(stage):
     ("crop", "sentence"),
     [
         (WHOLE, "A distraction on the right is still in the frame."),
-        (Crop(0.35, 0, 1, 1), "Gives up part of the subject."),
+        (Crop(0.35, 0, 1, 1), "Cuts off a part of the subject that matters."),
         (Crop(0.6, 0, 1, 1), "Leaves out the subject."),
     ],
 )

@@ -1,7 +1,7 @@
 import numpy as np
 
 from engine import Crop
-from engine.cropping.score_map import build_score_map, heatmap, salient
+from engine.cropping.score_map import build_score_map, heatmap, reachable, salient
 
 
 def test_algorithm_1_on_a_case_worked_by_hand():
@@ -19,6 +19,16 @@ def test_algorithm_1_on_a_case_worked_by_hand():
     np.testing.assert_array_equal(layers, expected)
     assert np.flatnonzero(defined[:, 1, 1]).tolist() == [3, 4]
     assert np.flatnonzero(defined[:, 0, 0]).tolist() == [0, 9]
+
+
+def test_a_weight_counts_a_crop_that_many_times():
+    layers, _ = build_score_map(np.ones((3, 3)), np.array([(0, 0, 1, 1)] * 2), np.array([5.0, 1.0]), np.array([3, 1]))
+    assert layers[4, 1, 1] == 4
+
+
+def test_a_corner_of_the_photo_can_only_be_in_that_corner_of_a_crop_or_outside():
+    assert np.flatnonzero(reachable((64, 96))[:, 0, -1]).tolist() == [2, 9]
+    assert reachable((64, 96))[:, 32, 48].min() == 1
 
 
 def test_the_heatmap_takes_each_region_from_its_own_layer_in_reading_order():

@@ -61,6 +61,19 @@ def test_a_standing_group_at_3_to_1_keeps_faces_not_knees(stage):
     assert kept(stage((0, 0.5, 1, 1), faces, persons).suggest("3:1")[0], *faces).min() == pytest.approx(1)
 
 
+@pytest.mark.parametrize("aspect", ["3:1", "1:3"])
+def test_a_face_too_large_for_the_aspect_fills_the_crop_rather_than_leaves_it(stage, aspect):
+    face = (0.1, 0.05, 0.45, 0.7)
+    best = stage((0.5, 0.7, 1, 1), faces=[face]).suggest(aspect)[0]
+    assert kept(best, face) > 0.6
+    assert len(best.lost) == 1
+
+
+def test_a_crop_never_loses_everyone_to_avoid_cutting_someone(stage):
+    faces = [(0.2, 0.02, 0.4, 0.42), (0.55, 0.2, 0.75, 0.6)]
+    assert kept(stage((0, 0.6, 1, 1), faces).suggest("3:1")[0], *faces).max() >= 0.98
+
+
 def test_a_small_passer_by_may_be_left_out(stage):
     passer_by = (0.95, 0.4, 0.98, 0.45)
     best = stage((0, 0, 0.67, 1), faces=[(0.2, 0.2, 0.35, 0.45), passer_by]).suggest("1:1")[0]
