@@ -74,7 +74,7 @@ def reasons_for(crop: Crop, scene: Scene, things: list[Thing]) -> tuple[Reason, 
 def loss_of(faces: np.ndarray) -> Reason:
     """Says that these (n, 4) main faces are not kept, and where in the photo they are."""
     who = "the face" if len(faces) == 1 else f"{len(faces)} faces"
-    return Reason(f"Not everyone fits: loses {who} {_places(faces, WHOLE)}.", Crop(*bounds(faces)))
+    return Reason(f"No room to keep {who} {_places(faces, WHOLE)} whole.", Crop(*bounds(faces)))
 
 
 def _places(boxes: np.ndarray, frame: Crop) -> str:

@@ -11,7 +11,7 @@ from engine.geometry import Size
 from engine.runtime.backend import Backend
 from engine.runtime.inputs import network_inputs
 
-CUT_FACE = 0.6  # the points that a crop loses for slicing a face; tuned on the validation split of the rated crops
+CUT_FACE = 0.5  # the points that a crop loses for slicing a face; tuned on the validation split of the rated crops
 _KNEE = 0.5
 
 

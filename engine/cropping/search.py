@@ -27,7 +27,9 @@ from engine.geometry import (
     within,
 )
 
-REAL_GAIN = 0.08  # the points by which a crop must beat the photo as shot; tuned on the validation splits
+# In points of score, tuned on the validation splits.
+_REAL_GAIN = 0.04  # by which any crop must beat the photo as shot
+_PIXELS = 0.4  # what all the pixels of the largest crop are worth; this also steadies the choice among near ties
 _ALIKE = (
     0.75,
     0.85,
@@ -126,7 +128,9 @@ class Search:
             in_view = (seen.min(axis=1) > -0.02) & (seen.max(axis=1) < 1.02)
             closer = scene.score(seen[in_view], self._angle) - scene.people.awkwardness(seen[in_view], self._angle)
             merits[in_view] += 2 * (closer + 1)
-        return merits + REAL_GAIN * self._is_whole(boxes)
+        if self._keep_aspect:
+            merits += _PIXELS * areas(boxes) / self._largest.prod()
+        return merits + _REAL_GAIN * self._is_whole(boxes)
 
     def _move_in(self, look_closer: Callable[[Crop], Scene]) -> None:
         """The network knows little of crops under half the frame, so the region around the best gets its own pass."""

@@ -20,9 +20,13 @@ def stretched(overlap: Tensor) -> Tensor:
 
 
 def blend(verdicts: Tensor) -> Tensor:
-    """One score from 1 to 5 for (..., verdicts). The weights were chosen on the validation splits."""
-    rating, preference, fit, agreement = verdicts.unbind(-1)
-    return 3 + 0.7 * (rating + 0.4 * preference + 2.0 * F.softplus(agreement - 0.5, beta=4))
+    """One score from 1 to 5 for (..., verdicts). The weights were chosen on the validation splits.
+
+    Agreement counts only near a person's likely choice: elsewhere it merely favours large crops. Fit adds nothing
+    that the others lack, and serves in training alone.
+    """
+    rating, preference, _, agreement = verdicts.unbind(-1)
+    return 2.85 + 0.62 * (rating + 0.4 * preference + 3 * F.softplus(agreement - 0.5, beta=4))
 
 
 def geometry(boxes: Tensor, ratios: Tensor) -> Tensor:

@@ -147,8 +147,8 @@ def test_a_lost_face_is_told(run, recomposer, monkeypatch):
     result = run("crop sea.jpg --out out.jpg --json")
 
     assert records(result)[0]["suggestions"][0]["lost"] == [asdict(face)]
-    assert "Not everyone fits: loses the face on the right." in result.stderr
-    assert "loses the face" in run("suggest sea.jpg").stdout
+    assert "No room to keep the face on the right whole." in result.stderr
+    assert "No room to keep the face" in run("suggest sea.jpg").stdout
 
 
 def test_a_photo_is_levelled_only_when_asked(run):

@@ -44,5 +44,5 @@ def test_a_point_feeds_the_score_through_the_layer_of_its_region_alone(layer, ma
     torch.manual_seed(0)
     scorer, evidence = Scorer().eval(), torch.zeros(1, 16, 24, FEATURES + 11)
     before = scorer(evidence, BOXES[None, :1], torch.ones(1))
-    evidence[0, 8, 12, FEATURES + layer] = 50  # in the centre of the crop
+    evidence[0, 8, 12, FEATURES + layer] = 5000  # in the centre of the crop
     assert (scorer(evidence, BOXES[None, :1], torch.ones(1)) - before).abs().gt(1e-4).item() == matters

@@ -27,7 +27,7 @@ def test_pointing_at_a_lost_face_lights_it_up(user, picture, monkeypatch):
     face = Crop(0.8, 0.2, 0.9, 0.35)
     suggest_with(monkeypatch, crop=Crop(0, 0, 0.7, 0.7), lost=(face,))
     user.open(picture())
-    assert user.remarks[0] == "Not everyone fits: loses the face on the right."
+    assert user.remarks[0] == "No room to keep the face on the right whole."
     before = user.canvas.grab().toImage()
     QApplication.sendEvent(user.panel.remarks.shown[0], QEnterEvent(QPointF(), QPointF(), QPointF()))
     assert user.window.display.look.spotlight == face and user.canvas.grab().toImage() != before
