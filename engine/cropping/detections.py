@@ -15,7 +15,7 @@ def detect(heads: Sequence[np.ndarray], threshold: float, crowding: float) -> tu
     """(n, 4) boxes and their (n,) confidences, from the (5, h, w) maps of one or more `BoxHead`s.
 
     A box's confidence is the mean of what each head thinks of it, so a mistake of one alone counts for little.
-    Two boxes are one object if they share more than `crowding` of the smaller.
+    A box is dropped once surer ones share more than `crowding` of it.
     """
     cells = [_cells(maps) for maps in heads]
     boxes, beliefs = (np.concatenate(part) for part in zip(*cells, strict=True))
@@ -24,12 +24,12 @@ def detect(heads: Sequence[np.ndarray], threshold: float, crowding: float) -> tu
     support = np.split((alike > _SAME) * beliefs, ends, axis=1)
     confidences = np.mean([own.max(axis=1, initial=0) for own in support], axis=0)
 
-    found, free = [], confidences >= threshold
+    found, free, shared = [], confidences >= threshold, np.zeros(len(boxes))
     while free.any():
         best = ((confidences + 0.1 * beliefs) * free).argmax()
         votes = beliefs**2 * (alike[best] > 0.5)  # cells that agree are averaged, which steadies the edges
         found.append((*(votes @ boxes / votes.sum()), confidences[best]))
-        shared = overlaps(boxes[best, None], boxes)[0] / np.minimum(areas(boxes), areas(boxes[best]))
+        shared += overlaps(boxes[best, None], boxes)[0] / np.minimum(areas(boxes), areas(boxes[best]))
         free &= (alike[best] < _SAME) & (shared < crowding)
     table = np.array(found).reshape(-1, 5)
     return table[:, :4], table[:, 4]

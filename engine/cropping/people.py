@@ -13,7 +13,7 @@ from engine.runtime.backend import Maps
 # Tuned on the WIDER FACE photos of the training and validation splits.
 _POSSIBLE_FACE, _SURE_FACE, _CERTAIN_FACE = 0.15, 0.35, 0.55
 _POSSIBLE_PERSON, _SURE_PERSON = 0.2, 0.42
-_MAIN_HEIGHT = 0.045  # of the short side
+_MAIN_HEIGHT = 0.053  # of the short side; boxes of faces this small come out about a tenth too high
 _MAIN_SHARE = 0.45  # of the largest face's height
 _MAIN_WEIGHT = 0.4  # a face that is both smallish and doubtful is preferred, not insisted on
 WHOLE_SHARE = 0.98
