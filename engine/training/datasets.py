@@ -15,7 +15,13 @@ OWN_LABELS = Path(__file__).parent / "labels"
 
 
 def read_rows(index: Path) -> list[Row]:
-    return [json.loads(line) for line in index.read_text(encoding="utf-8").splitlines()]
+    rows = []
+    for number, line in enumerate(index.read_text(encoding="utf-8-sig").splitlines(), 1):
+        try:
+            rows += [json.loads(line)] if line.strip() else []
+        except json.JSONDecodeError as error:
+            raise ValueError(f"{index}, line {number}: not JSON ({error.msg})") from None
+    return rows
 
 
 def read_index(data: Path, name: str, split: str) -> list[Row]:

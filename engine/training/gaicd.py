@@ -22,7 +22,10 @@ def read_gaicd(root: Path, split: str) -> list[Row]:
         raise FileNotFoundError(f"{folder}: no GAICD photos here")
     rows = []
     for path in photos:
-        table = np.loadtxt(root / "annotations" / f"{path.stem}.txt", ndmin=2)
+        annotations = root / "annotations" / f"{path.stem}.txt"
+        table = np.loadtxt(annotations, ndmin=2)
+        if table.shape[1] != 5:
+            raise ValueError(f"{annotations}: expected lines of four edges and a score")
         table = table[table[:, 4] != _UNRATED]
         with Image.open(path) as photo:
             crops = (table[:, [1, 0, 3, 2]] / (photo.size * 2)).clip(0, 1)

@@ -120,6 +120,15 @@ def test_no_held_out_photo_is_trained_on(data):
     assert not trained & held_out
 
 
+def test_an_edited_label_file_is_read_or_its_bad_line_is_named(tmp_path):
+    labels = tmp_path / "labels.jsonl"
+    labels.write_text('{"a": 1}\r\n \r\n{"a": 2}\r\n\r\n', encoding="utf-8-sig")
+    assert read_rows(labels) == [{"a": 1}, {"a": 2}]
+    labels.write_text('{"a": 1}\n{"a": 2,}')
+    with pytest.raises(ValueError, match=r"labels\.jsonl, line 2"):
+        read_rows(labels)
+
+
 def test_our_labels_are_twelve_crops_rated_in_half_points():
     rows = read_rows(OWN_LABELS / "rivals.jsonl")
     assert np.array([row["crops"] for row in rows]).shape == (len(rows), 12, 4)
