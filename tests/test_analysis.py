@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from engine import WHOLE, Crop, PhotoError, Steering
-from engine.geometry import iou
+from engine.geometry import iou, shares_kept
 
 SAMPLE = str(files("recomposer_app.resources") / "sample.jpg")
 
@@ -57,6 +57,22 @@ def test_any_aspect_gets_an_answer_on_any_photo(recomposer, size, grey, ratio, a
         assert suggestion.crop.ratio(size) == pytest.approx(ratio)
         assert 1 <= suggestion.score <= 5
         assert suggestion.reasons
+
+
+@pytest.mark.parametrize(("aspect", "scale"), [("1:1", 0.2), ("16:9", 0.35)])
+def test_a_tight_crop_of_a_crowd_stays_in_the_region_that_was_analysed_again(
+    recomposer, data, monkeypatch, aspect, scale
+):
+    analysis = recomposer.analyze(data / "people" / "images" / "12_Group_Large_Group_12_Group_Large_Group_12_213.webp")
+    regions, look_closer = [], analysis._look_closer
+    monkeypatch.setattr(analysis, "_look_closer", lambda region: regions.append(region.box) or look_closer(region))
+    best = analysis.suggest(aspect, steering=Steering(scale=scale))[0]
+    assert not best.unmet
+    assert shares_kept(np.array(regions), np.array([best.crop.box])) > 0.9
+
+
+def test_no_crops_get_no_scores(analysis):
+    assert analysis._scene.score(np.empty((0, 4))).shape == (0,)
 
 
 def test_the_maps_cover_the_photo_and_the_heatmap_reads_the_score_map(analysis):

@@ -32,6 +32,8 @@ class Scene:
 
     def score(self, boxes: np.ndarray, angle: float = 0.0) -> np.ndarray:
         """(n,) scores from 1 to 5 of (n, 4) crops. The network sees a turned crop as its unturned box."""
+        if not len(boxes):
+            return np.empty(0)
         scores = self._backend.score(self.maps.evidence, boxes.clip(0, 1), self.size[0] / self.size[1])
         return _on_scale(scores - CUT_FACE * self.people.cut_face(boxes, angle))
 

@@ -38,6 +38,7 @@ _REFINEMENT = ((3, 0.06), (1, 0.03), (1, 0.015))  # (how many crops, by what ste
 _SAME_BREACH = 0.05
 _ANCHORS = 3  # where not everyone fits, windows are also moved onto this many single faces
 _CLOSE_UP = 0.6  # the scale that a very tight crop has in the region that is analysed again
+_UNSEEN = 1e6  # a crop outside that region ranks below all those inside it, however awkward they are
 _FREE_STRETCHES = (0.6, 0.8, 1.0, 1.25)
 
 
@@ -112,13 +113,10 @@ class Search:
         breaches = self._wishes.breach(boxes) + self._people.faces_lost(boxes, self._angle, self._largest)
         limit = min(breaches.min(), self._table[:, 0].min(initial=np.inf)) + _SAME_BREACH
         boxes, breaches = boxes[breaches <= limit], breaches[breaches <= limit]
-        if len(boxes):
-            scores = self._scene.score(boxes, self._angle)
-            known = self._table[:, 0] <= limit
-            self._boxes = np.concatenate([self._boxes[known], boxes])
-            self._table = np.concatenate(
-                [self._table[known], np.stack([breaches, scores, self._merits(boxes, scores)], axis=1)]
-            )
+        scores = self._scene.score(boxes, self._angle)
+        known, added = self._table[:, 0] <= limit, np.stack([breaches, scores, self._merits(boxes, scores)], axis=1)
+        self._boxes = np.concatenate([self._boxes[known], boxes])
+        self._table = np.concatenate([self._table[known], added])
 
     def _merits(self, boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
         merits = scores - self._people.awkwardness(boxes, self._angle) - 3 * self._wishes.busyness(boxes)
@@ -127,7 +125,8 @@ class Search:
             seen = within(region, boxes)
             in_view = (seen.min(axis=1) > -0.02) & (seen.max(axis=1) < 1.02)
             closer = scene.score(seen[in_view], self._angle) - scene.people.awkwardness(seen[in_view], self._angle)
-            merits[in_view] += 2 * (closer + 1)
+            merits[in_view] += 2 * closer
+            merits[~in_view] -= _UNSEEN
         if self._keep_aspect:
             merits += _PIXELS * areas(boxes) / self._largest.prod()
         return merits + _REAL_GAIN * self._is_whole(boxes)
