@@ -4,7 +4,7 @@ from engine.analysis import Analysis, Suggestion
 from engine.cropping.reasons import Reason
 from engine.cropping.steering import TIGHTEST, Steering
 from engine.errors import DeviceError, PhotoError
-from engine.geometry import MAX_ANGLE, REGIONS, WHOLE, Crop, Size, aspect_ratio, largest_crop, size_at
+from engine.geometry import MAX_ANGLE, REGIONS, WHOLE, Crop, Size, aspect_ratio, largest_crop, size_at, turn
 from engine.photo import PHOTO_SUFFIXES, Exported, ExportOptions, Photo, find_photos, read_photo, render_crop
 from engine.photo.writing import check_destination
 from engine.recomposer import Recomposer
@@ -34,4 +34,5 @@ __all__ = [
     "read_photo",
     "render_crop",
     "size_at",
+    "turn",
 ]

@@ -116,16 +116,16 @@ class Analysis:
         """(h, w): region i of the crop, taken from layer i of the score map, or of other `layers`."""
         return score_map.heatmap(self.score_map if layers is None else layers, crop, self.size)
 
-    @property
+    @cached_property
     def faces(self) -> tuple[Crop, ...]:
         return _crops(self._scene.people.faces[self._scene.people.sure])
 
-    @property
+    @cached_property
     def main_faces(self) -> tuple[Crop, ...]:
         """The faces that suggestions keep whole wherever the aspect allows."""
-        return _crops(self._scene.people.faces[self._scene.people.main])
+        return _crops(self._scene.people.main_faces)
 
-    @property
+    @cached_property
     def people(self) -> tuple[Crop, ...]:
         return _crops(self._scene.people.persons)
 
@@ -140,8 +140,7 @@ class Analysis:
 
     def _lost(self, crop: Crop) -> tuple[Crop, ...]:
         people = self._scene.people
-        faces = people.faces[people.main]
-        return _crops(faces[people.kept(np.array([crop.box]), crop.angle, faces)[0] < WHOLE_SHARE])
+        return _crops(people.main_faces[people.main_kept(crop) < WHOLE_SHARE])
 
     def _look_closer(self, region: Crop) -> Scene:
         return Scene(

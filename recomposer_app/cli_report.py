@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -24,7 +25,7 @@ class Result:
     notes: tuple[str, ...]
     out_size: tuple[int, int] | None = None  # of a cropped copy, once it is written
 
-    @property
+    @cached_property
     def score_as_shot(self) -> float:
         from engine import WHOLE
 

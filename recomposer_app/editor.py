@@ -209,6 +209,5 @@ def _study(recomposer: Recomposer, path: Path) -> Study:
 def _rank(analysis: Analysis, request: Request) -> Ranking:
     suggestions = analysis.suggest(request.aspect, SUGGESTIONS, steering=request.steering, angle=request.angle)
     thumbnails = [thumbnail(analysis.photo, suggestion.crop) for suggestion in suggestions]
-    if suggestions:
-        _ = suggestions[0].reasons  # worked out here, not when the panel first asks
+    _ = suggestions[0].reasons  # worked out here, not when the panel first asks
     return Ranking(request, tuple(suggestions), tuple(thumbnails))

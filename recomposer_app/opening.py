@@ -81,4 +81,4 @@ class Opener(QObject):
 
 def _list(paths: list[Path]) -> list[Path]:
     """Resolved, so that a photo has the same crops by whichever way it is reached."""
-    return list(dict.fromkeys(find_photos([path.resolve() for path in paths])))
+    return find_photos([path.resolve() for path in paths])

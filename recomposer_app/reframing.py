@@ -9,7 +9,7 @@ from enum import Enum
 
 import numpy as np
 
-from engine import MAX_ANGLE, Crop, Size, largest_crop
+from engine import MAX_ANGLE, Crop, Size, largest_crop, turn
 
 SMALLEST = 0.03  # of the photo's short side: any less and the handles cover one another
 
@@ -80,8 +80,7 @@ def _least(sides: np.ndarray, size: Size) -> np.ndarray:
 
 
 def _placed(crop: Crop, sides: np.ndarray, shift: np.ndarray, size: Size) -> Crop:
-    cos, sin = math.cos(math.radians(crop.angle)), math.sin(math.radians(crop.angle))
-    x, y = crop.centre + shift @ [[cos, sin], [-sin, cos]] / size
+    x, y = crop.centre + turn(shift / size, crop.angle, size)
     half_width, half_height = sides / size / 2
     return Crop(x - half_width, y - half_height, x + half_width, y + half_height, crop.angle)
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from engine.cropping.detections import detect
-from engine.geometry import Size, boxes_at, centres, in_crop_axes, shares_kept, sides
+from engine.geometry import Crop, Size, boxes_at, centres, in_crop_axes, shares_kept, sides
 from engine.runtime.backend import Maps
 
 # Tuned on the WIDER FACE photos of the training and validation splits.
@@ -24,6 +24,16 @@ _KNEES, _ANKLES = 0.73, 0.94  # down a standing person
 
 def ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:
     return ((values - low) / (high - low)).clip(0, 1)
+
+
+def _partly(kept: np.ndarray, margin: float) -> np.ndarray:
+    """1 for a share kept that is `margin` or more from both all and nothing, falling to 0 at either."""
+    return np.minimum(ramp(kept, 0, margin), ramp(kept, 1, 1 - margin))
+
+
+def _heights(faces: np.ndarray, size: Size) -> np.ndarray:
+    """As shares of the photo's short side."""
+    return sides(faces)[:, 1] * size[1] / min(size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +54,7 @@ class People:
         columns, rows = (centres(faces) * maps.saliency.shape[::-1]).astype(int).T
         confidences *= 0.65 + 0.35 * np.maximum(bodies.max(axis=0, initial=0), maps.saliency[rows, columns])
         # Both heads are shy of large faces, of which they saw few.
-        confidences *= 1 + 0.3 * ramp(sides(faces)[:, 1] * size[1] / min(size), 0.1, 0.3)
+        confidences *= 1 + 0.3 * ramp(_heights(faces, size), 0.1, 0.3)
         return cls(faces, confidences, persons[certainties >= _SURE_PERSON], size)
 
     def without(self, region: np.ndarray) -> Self:
@@ -59,13 +69,17 @@ class People:
     @cached_property
     def _prominence(self) -> np.ndarray:
         """(n,) each face's height over the least that a main face has."""
-        heights = sides(self.faces)[:, 1] * self.size[1] / min(self.size)
+        heights = _heights(self.faces, self.size)
         return heights / max(_MAIN_HEIGHT, _MAIN_SHARE * heights[self.sure].max(initial=0))
 
     @cached_property
     def main(self) -> np.ndarray:
         """(n,) which faces must be kept. The others are doubtful, or belong to the background."""
         return self.sure & (self._prominence >= 1) & (self._weights >= _MAIN_WEIGHT)
+
+    @property
+    def main_faces(self) -> np.ndarray:
+        return self.faces[self.main]
 
     @cached_property
     def _weights(self) -> np.ndarray:
@@ -83,8 +97,11 @@ class People:
 
     def to_keep(self, room: np.ndarray) -> np.ndarray:
         """(n, 4) main faces. One that is larger than the (width, height) of `room` is trimmed to eyes and mouth."""
-        faces = self.faces[self.main]
-        return boxes_at(centres(faces), np.minimum(sides(faces), 0.97 * room))
+        return boxes_at(centres(self.main_faces), np.minimum(sides(self.main_faces), 0.97 * room))
+
+    def main_kept(self, crop: Crop) -> np.ndarray:
+        """The share of each of `main_faces` that one crop keeps."""
+        return self.kept(np.array([crop.box]), crop.angle, self.main_faces)[0]
 
     def faces_lost(self, crops: np.ndarray, angle: float, room: np.ndarray) -> np.ndarray:
         """For each crop, how many main faces it loses.
@@ -99,13 +116,13 @@ class People:
     def cut_face(self, crops: np.ndarray, angle: float) -> np.ndarray:
         """For each crop, from 0 to 1, how badly its edge runs through a face."""
         kept = self.kept(crops, angle, self.faces)
-        return (np.minimum(ramp(kept, 0, 0.2), ramp(kept, 1, 0.8)) * self._weights).max(axis=1, initial=0)
+        return (_partly(kept, 0.2) * self._weights).max(axis=1, initial=0)
 
     def awkwardness(self, crops: np.ndarray, angle: float) -> np.ndarray:
         """For each crop, in points of score: possible faces lost, heads without room, and bodies cut badly."""
         missing = ramp(self.kept(crops, angle, self.faces), 1, 0.9) @ self._weights
         heads = self.kept(crops, angle, self.heads)
-        cramped = (np.minimum(ramp(heads, 0, 0.15), ramp(heads, 1, 0.85)) * self._weights).max(axis=1, initial=0)
+        cramped = (_partly(heads, 0.15) * self._weights).max(axis=1, initial=0)
         return 4 * missing + cramped + self._cut_bodies(crops, angle)
 
     def _cut_bodies(self, crops: np.ndarray, angle: float) -> np.ndarray:

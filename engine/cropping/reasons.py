@@ -11,7 +11,7 @@ import numpy as np
 from engine.cropping.candidates import beside
 from engine.cropping.people import WHOLE_SHARE
 from engine.cropping.scene import Scene
-from engine.cropping.score_map import heatmap, regions, salient
+from engine.cropping.score_map import regions, salient
 from engine.geometry import OUTSIDE, REGIONS, WHOLE, Crop, bounds, centres
 
 _FAINT, _CLEAR = 0.3, 0.6  # Otsu's threshold splits even an empty sky, so a thing's edge and peak must reach these
@@ -51,7 +51,7 @@ def find_things(scene: Scene) -> list[Thing]:
     persons = [_cells_of(Crop(*box), scene) for box in scene.people.persons]
     patches += [cells for cells in persons if (cells & mask).sum() < 0.15 * cells.sum()]
 
-    stakes = _stakes(scene)
+    stakes = scene.stakes
     things = [Thing(cells, _around(cells), float(stakes[cells].mean())) for cells in patches if cells.mean() >= _SPECK]
     return sorted(things, key=lambda thing: -thing.stake * saliency[thing.cells].sum() ** 0.35)
 
@@ -82,8 +82,7 @@ def _places(boxes: np.ndarray, frame: Crop) -> str:
 
 
 def _on_faces(crop: Crop, scene: Scene) -> Iterator[Reason]:
-    faces = scene.people.faces[scene.people.main]
-    kept = scene.people.kept(np.array([crop.box]), crop.angle, faces)[0]
+    faces, kept = scene.people.main_faces, scene.people.main_kept(crop)
     absent, whole = kept <= 1 - WHOLE_SHARE, kept >= WHOLE_SHARE
     for group, one, many in (
         (faces[~absent & ~whole], "Cuts through a face", "Cuts through {} faces"),
@@ -123,9 +122,8 @@ def _left_out(thing: Thing, numbers: np.ndarray) -> float:
 
 
 def _on_distractions(things: list[Thing], numbers: np.ndarray, scene: Scene) -> Iterator[Reason]:
-    faces = scene.people.faces[scene.people.main]
     for thing in sorted(things[1:], key=lambda thing: (-round(_left_out(thing, numbers)), thing.stake)):
-        if scene.people.kept(np.array([thing.place.box]), 0, faces).max(initial=0) > 0.3:
+        if scene.people.main_kept(thing.place).max(initial=0) > 0.3:
             continue  # a main person is never called a distraction
         where, share = _where(thing.place.centre, WHOLE), thing.stake / max(things[0].stake, 0.1)
         if _left_out(thing, numbers) > 0.5 and share < _DISTRACTION:
@@ -144,7 +142,7 @@ def _on_rivals(things: list[Thing], numbers: np.ndarray) -> Iterator[Reason]:
 def _on_trim(crop: Crop, subject: Thing, scene: Scene) -> Iterator[Reason]:
     for where, margin in _margins(crop):
         cells = _cells_of(margin, scene)
-        if not (cells & subject.cells).any() and _stakes(scene)[cells].mean() < _DISTRACTION * subject.stake:
+        if not (cells & subject.cells).any() and scene.stakes[cells].mean() < _DISTRACTION * subject.stake:
             yield Reason(f"Trims a part {where} that adds little.", margin)
 
 
@@ -166,11 +164,6 @@ def _margins(crop: Crop) -> list[tuple[str, Crop]]:
 
 def _cells_of(box: Crop, scene: Scene) -> np.ndarray:
     return regions(box, scene.maps.saliency.shape, scene.size) != OUTSIDE
-
-
-def _stakes(scene: Scene) -> np.ndarray:
-    """(h, w): how much higher crops score with each point where it is now than with it outside."""
-    return heatmap(scene.placement, WHOLE, scene.size) - scene.placement[OUTSIDE]
 
 
 def _where(point: tuple[float, ...], frame: Crop) -> str:

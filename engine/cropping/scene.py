@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from engine.cropping.people import People
-from engine.cropping.score_map import reachable
-from engine.geometry import Size
+from engine.cropping.score_map import heatmap, reachable
+from engine.geometry import OUTSIDE, WHOLE, Size
 from engine.runtime.backend import Backend
 from engine.runtime.inputs import network_inputs
 
@@ -29,6 +29,11 @@ class Scene:
         """(10, h, w) at the resolution of the saliency."""
         layers = cv2.resize(self.maps.placement.transpose(1, 2, 0), self.maps.saliency.shape[::-1])
         return 1 + reachable(self.maps.saliency.shape) * (layers.transpose(2, 0, 1) - 1)
+
+    @cached_property
+    def stakes(self) -> np.ndarray:
+        """(h, w): how much higher crops score with each point where it is now than with it outside."""
+        return heatmap(self.placement, WHOLE, self.size) - self.placement[OUTSIDE]
 
     def score(self, boxes: np.ndarray, angle: float = 0.0) -> np.ndarray:
         """(n,) scores from 1 to 5 of (n, 4) crops. The network sees a turned crop as its unturned box."""

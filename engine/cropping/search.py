@@ -30,10 +30,8 @@ from engine.geometry import (
 # In points of score, tuned on the validation splits.
 _REAL_GAIN = 0.04  # by which any crop must beat the photo as shot
 _PIXELS = 0.4  # what all the pixels of the largest crop are worth; this also steadies the choice among near ties
-_ALIKE = (
-    0.75,
-    0.85,
-)  # suggestions overlap by less than the first; the second applies where faces leave no choice
+# Suggestions overlap by less than the first; the second applies where faces leave no choice.
+_ALIKE = (0.75, 0.85)
 _REFINEMENT = ((3, 0.06), (1, 0.03), (1, 0.015))  # (how many crops, by what step)
 _SAME_BREACH = 0.05
 _ANCHORS = 3  # where not everyone fits, windows are also moved onto this many single faces

@@ -6,8 +6,6 @@ from engine.models.layers import BoxHead, TopDown, backbone, normalise
 
 
 class FaceDetector(nn.Module):
-    STRIDE = 8
-
     def __init__(self, pretrained: bool = False) -> None:
         super().__init__()
         self.backbone = backbone("mobilenetv3_small_100.lamb_in1k", (8, 16, 32), pretrained)

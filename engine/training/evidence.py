@@ -52,8 +52,8 @@ class Example:
             return self.view.window.ratio(photo.size)
 
 
-def gather(sources: Sources, own_labels: bool = True) -> list[Example]:
-    """The training examples of every set. `own_labels` adds the rated crops that are kept with this package."""
+def gather(sources: Sources) -> list[Example]:
+    """The training examples of every set."""
     data = sources.data
     examples: dict[View, Example] = {}
 
@@ -69,8 +69,7 @@ def gather(sources: Sources, own_labels: bool = True) -> list[Example]:
         example(view_of(row)).favourite = boxes_of(WHOLE.box)
 
     rated = read_index(data, "rivals", "train") + (read_gaicd(sources.gaicd, "train") if sources.gaicd else [])
-    if own_labels:
-        rated += [row | {"path": data / row["file"]} for row in read_rows(OWN_LABELS / "rivals.jsonl")]
+    rated += [row | {"path": data / row["file"]} for row in read_rows(OWN_LABELS / "rivals.jsonl")]
     for row in rated:
         photo = example(view_of(row))
         photo.rated = np.concatenate([photo.rated, boxes_of(row["crops"])])

@@ -35,7 +35,7 @@ def _export(
         module.eval(),
         kwargs=inputs,
         dynamic_shapes=sizes,
-        output_names=[f"{name}_out" if name in inputs else name for name in outputs],
+        output_names=outputs,
         optimize=False,
         verbose=False,
     )

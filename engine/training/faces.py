@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import torch
 
+from engine.geometry import boxes_at, centres, sides
 from engine.models.faces import FaceDetector
 from engine.training.augmentation import vary_look
 from engine.training.datasets import View, faces_of, mirror, read_index, saliency_rows
@@ -62,11 +63,11 @@ def face_patch(
     size = np.array(pixels.shape[1::-1])
     scale, centre = rng.uniform(0.7, 1.4), rng.uniform(0.25, 0.75, 2)
     if len(faces):
-        heights = (faces[:, 3] - faces[:, 1]) * size[1]
+        heights = sides(faces)[:, 1] * size[1]
         chosen = rng.choice(len(faces), p=heights / heights.sum())
         wanted = np.exp(rng.uniform(np.log(smallest_face * side / 128), np.log(side * side / 320)))
         scale = np.clip(wanted / heights[chosen], 0.7 * side / size.min(), 2.0)
-        centre = (faces[chosen, :2] + faces[chosen, 2:]) / 2
+        centre = centres(faces[chosen])
     pixels = cv2.resize(
         pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
     )
@@ -76,9 +77,7 @@ def face_patch(
     warp = cv2.getRotationMatrix2D((side / 2, side / 2), rng.normal(0, 8) * (rng.random() < 0.4), 1.0)
     warp[:, 2] -= warp[:, :2] @ corner.round()
     patch = cv2.warpAffine(pixels, warp, (side, side), borderValue=(115, 115, 115))
-    centres = (faces[:, :2] + faces[:, 2:]) / 2 * size @ warp[:, :2].T + warp[:, 2]
-    halves = (faces[:, 2:] - faces[:, :2]) / 2 * size
-    boxes = np.concatenate([centres - halves, centres + halves], axis=1) / side
+    boxes = boxes_at(centres(faces) * size @ warp[:, :2].T + warp[:, 2], sides(faces) * size) / side
     if rng.random() < 0.5:
         patch, boxes = cv2.flip(patch, 1), mirror(boxes)
     return vary_look(patch, rng), boxes

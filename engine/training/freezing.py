@@ -20,10 +20,7 @@ def prepare_for_fine_tuning(backbone: nn.Module, frozen_stages: int) -> None:
         for layer in stage.modules():
             if isinstance(layer, nn.Conv2d) and layer.groups > 1:
                 layer.requires_grad_(False)  # the gradient of a depthwise filter costs more than all the rest
-                if layer.stride == (
-                    2,
-                    2,
-                ):  # and its backward pass is ten times slower with a stride than without
+                if layer.stride == (2, 2):  # and its backward pass is ten times slower with a stride
                     layer.stride = (1, 1)
                     layer.register_forward_hook(
                         lambda _, __, maps: maps[..., ::2, ::2].contiguous(memory_format=torch.channels_last)

@@ -14,6 +14,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 log = logging.getLogger(__name__)
 Losses = dict[str, Tensor]
 SAVE_EVERY = 250
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 @dataclass(frozen=True)
@@ -93,4 +94,4 @@ def restore(model: nn.Module, checkpoint: Path, part: str = "") -> None:
 
 def low_precision() -> torch.autocast:
     """bfloat16 where the processor has it. Elsewhere it is several times slower than float32."""
-    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cpu", enabled=HAS_BFLOAT16)

@@ -30,7 +30,7 @@ def rival_crops(analysis: Analysis, rng: np.random.Generator) -> np.ndarray:
 
 
 def draw_sheet(rows: Sequence[Row], first: int, destination: Path) -> None:
-    """Two lines of six crops for each photo, numbered from `first`, with their scores if they have any."""
+    """Two lines of six crops for each photo, numbered from `first`."""
     line = _CELL + _LABEL
     sheet = Image.new("RGB", (_COLUMNS * _CELL, 2 * line * len(rows)), "#303030")
     draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(17)
@@ -41,6 +41,5 @@ def draw_sheet(rows: Sequence[Row], first: int, destination: Path) -> None:
             x, y = index % _COLUMNS * _CELL, (2 * place + index // _COLUMNS) * line
             crop = photo.crop(Crop(*box).pixel_box(photo.size))
             sheet.paste(ImageOps.contain(crop, (_CELL - 10, _CELL - 6), Image.Resampling.LANCZOS), (x + 5, y + _LABEL))
-            score = f" = {row['scores'][index]:g}" if "scores" in row else ""
-            draw.text((x + 5, y + 1), f"{first + place}{'abcdefghijkl'[index]}{score}", "white", font)
+            draw.text((x + 5, y + 1), f"{first + place}{'abcdefghijkl'[index]}", "white", font)
     sheet.save(destination, quality=88)

@@ -16,7 +16,7 @@ from engine.models.pooling import BINS, pool
 from engine.training.datasets import mirror
 from engine.training.evidence import Example
 from engine.training.features import CHANNELS, FeatureStore
-from engine.training.loop import Losses, Schedule, fit, low_precision
+from engine.training.loop import HAS_BFLOAT16, Losses, Schedule, fit, low_precision
 from engine.training.losses import choice_loss, mostly_relative, pair_loss
 from engine.training.sampling import crops_of_shape, free_crops
 
@@ -58,7 +58,7 @@ class Teacher(nn.Module):
     def maps(self, features: Tensor) -> Tensor:
         """(b, h, w, 384) features to the (b, h, w, channels) maps that are pooled."""
         with low_precision():
-            hidden = self.reduce(self._drop_channels(features.to(_storage_type())))
+            hidden = self.reduce(self._drop_channels(features.to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)))
         hidden = F.gelu(hidden.float() / 2)
         hidden = hidden * (1 + self.gate(hidden.mean((1, 2), keepdim=True)).tanh())
         return self.narrow(self._drop_channels(hidden))
@@ -66,10 +66,6 @@ class Teacher(nn.Module):
     def forward(self, maps: Tensor, boxes: Tensor, ratios: Tensor) -> Tensor:
         """(b, n, verdicts + 1) for (b, n, 4) crops."""
         return self.judge(pool(maps, boxes).flatten(2), boxes, ratios)
-
-
-def _storage_type() -> torch.dtype:
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 def stored_features(runs: Path) -> Features:
@@ -85,7 +81,6 @@ def stored_features(runs: Path) -> Features:
 def train_teacher(examples: Sequence[Example], features: Features, recipe: TeacherRecipe, checkpoint: Path) -> Teacher:
     torch.manual_seed(recipe.schedule.seed)
     teacher = Teacher(recipe)
-    features = cache(features)
     chosen = [example for example in examples if example.chosen is not None]
     favoured = [example for example in examples if example.favourite is not None]
     favoured += 2 * [example for example in favoured if areas(np.asarray(example.favourite)) < 1]  # the scarcer kind

@@ -30,11 +30,11 @@ _REQUIRED: Directory = {
 _SRGB, _UNCALIBRATED = 1, 0xFFFF
 
 
-def exif_for_copy(exif: Exif, framing: Framing, ppi: float | None, is_srgb: bool, web: bool) -> Exif:
+def exif_for_copy(exif: Exif, framing: Framing, ppi: float, is_srgb: bool, web: bool) -> Exif:
     dropped = _STALE | _IDENTIFYING if web else _STALE
     main = {number: tag for number, tag in exif.main.items() if number in _DESCRIPTIVE}
     main[Base.Orientation] = main[Base.YCbCrPositioning] = Tag(SHORT, 1)
-    main[Base.XResolution] = main[Base.YResolution] = Tag(RATIONAL, ppi or 72)
+    main[Base.XResolution] = main[Base.YResolution] = Tag(RATIONAL, ppi)
     main[Base.ResolutionUnit] = Tag(SHORT, 2)
     capture: Directory = {
         **_REQUIRED,
