@@ -1,6 +1,8 @@
 """Ranks crops of a photo and explains them. `Recomposer` is the place to start."""
 
 from engine.analysis import Analysis, Suggestion
+from engine.critique.composition import ATTRIBUTES, PATTERNS, Composition
+from engine.critique.hints import Hint
 from engine.cropping.reasons import Reason
 from engine.cropping.steering import TIGHTEST, Steering
 from engine.errors import DeviceError, PhotoError
@@ -10,16 +12,20 @@ from engine.photo.writing import check_destination
 from engine.recomposer import Recomposer
 
 __all__ = [
+    "ATTRIBUTES",
     "MAX_ANGLE",
+    "PATTERNS",
     "PHOTO_SUFFIXES",
     "REGIONS",
     "TIGHTEST",
     "WHOLE",
     "Analysis",
+    "Composition",
     "Crop",
     "DeviceError",
     "ExportOptions",
     "Exported",
+    "Hint",
     "Photo",
     "PhotoError",
     "Reason",

@@ -7,6 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
+from engine.critique.composition import Composition
+from engine.critique.critic import Critic
+from engine.critique.hints import Hint
 from engine.cropping import score_map
 from engine.cropping.levelling import find_tilt
 from engine.cropping.people import WHOLE_SHARE
@@ -57,6 +60,7 @@ class Analysis:
         self.photo = photo
         self._backend = backend
         self._scene = Scene(backend, photo.pixels, photo.size)
+        self._critic = Critic(photo, self._scene, backend)
 
     @property
     def size(self) -> Size:
@@ -96,6 +100,14 @@ class Analysis:
     def reasons(self, crop: Crop) -> tuple[Reason, ...]:
         """One to three sentences on what a crop does, each tied to a place in the photo."""
         return reasons_for(crop, self._scene, self._things)
+
+    def hint(self, crop: Crop = WHOLE) -> Hint:
+        """How this frame should move, if at all. It shares one more pass of the network with `composition`."""
+        return self._critic.hint(crop)
+
+    def composition(self, crop: Crop = WHOLE) -> Composition:
+        """How this frame is composed, seen as a picture of its own."""
+        return self._critic.composition(crop)
 
     @property
     def saliency(self) -> np.ndarray:

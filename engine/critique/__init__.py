@@ -1,0 +1,1 @@
+"""How to move the camera, and how a frame is composed."""
