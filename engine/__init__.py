@@ -7,7 +7,18 @@ from engine.cropping.reasons import Reason
 from engine.cropping.steering import TIGHTEST, Steering
 from engine.errors import DeviceError, PhotoError
 from engine.geometry import MAX_ANGLE, REGIONS, WHOLE, Crop, Size, aspect_ratio, largest_crop, size_at, turn
-from engine.photo import PHOTO_SUFFIXES, Exported, ExportOptions, Photo, find_photos, read_photo, render_crop
+from engine.photo import (
+    PHOTO_SUFFIXES,
+    Exported,
+    ExportOptions,
+    Facts,
+    Photo,
+    find_photos,
+    is_raw,
+    read_facts,
+    read_photo,
+    render_crop,
+)
 from engine.photo.writing import check_destination
 from engine.recomposer import Recomposer
 
@@ -25,6 +36,7 @@ __all__ = [
     "DeviceError",
     "ExportOptions",
     "Exported",
+    "Facts",
     "Hint",
     "Photo",
     "PhotoError",
@@ -36,7 +48,9 @@ __all__ = [
     "aspect_ratio",
     "check_destination",
     "find_photos",
+    "is_raw",
     "largest_crop",
+    "read_facts",
     "read_photo",
     "render_crop",
     "size_at",

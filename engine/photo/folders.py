@@ -1,25 +1,61 @@
 """Finds the photos in folders."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from engine.photo.failures import naming
+from engine.photo.formats import RAW_SUFFIXES
 
-PHOTO_SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp"})
+# What a camera saves beside a RAW, under the same name.
+_COMPANIONS = frozenset({".jpg", ".jpeg", ".heic", ".heif", ".hif"})
+_OTHERS = frozenset({".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp", ".avif", ".jxl"})
+PHOTO_SUFFIXES = RAW_SUFFIXES | _COMPANIONS | _OTHERS
+# The thumbnails and deleted files that Windows, file servers and Lightroom keep among the photos.
+_HOUSEKEEPING = re.compile(r"@eaDir|[#@$]recycle(\.bin)?|System Volume Information|.*\.lrdata", re.IGNORECASE)
 
 
-def find_photos(paths: Iterable[Path]) -> list[Path]:
-    """Replace each folder by the photos directly in it, in natural order. Other paths stay as they are."""
-    found = []
+def is_raw(path: str | os.PathLike[str]) -> bool:
+    """Whether the name is that of a camera RAW file, DNG included."""
+    return Path(path).suffix.lower() in RAW_SUFFIXES
+
+
+def find_photos(paths: Iterable[Path], recursive: bool = False) -> list[Path]:
+    """Replace each folder by the photos in it, in natural order, and then by those of its subfolders.
+
+    Other paths stay as they are. Of a RAW and the JPEG or HEIC that was shot with it, only the RAW is given.
+    """
+    found: list[Path] = []
     for path in map(Path, paths):
         with naming(path):
-            found += sorted(filter(_is_photo, path.iterdir()), key=_natural) if path.is_dir() else [path]
-    return list(dict.fromkeys(found))
+            found += _photos_in(path, recursive, set()) if path.is_dir() else [path]
+    raws = set(map(_shot, filter(is_raw, found)))
+    return [path for path in dict.fromkeys(found) if not (path.suffix.lower() in _COMPANIONS and _shot(path) in raws)]
 
 
-def _is_photo(path: Path) -> bool:
-    return path.suffix.lower() in PHOTO_SUFFIXES and not path.name.startswith(".") and path.is_file()
+def _photos_in(folder: Path, recursive: bool, seen: set[Path]) -> Iterator[Path]:
+    """`seen` holds the real folders already listed, which a link may lead back to."""
+    if (real := folder.resolve()) in seen:
+        return
+    seen.add(real)
+    entries = sorted((path for path in folder.iterdir() if not path.name.startswith(".")), key=_natural)
+    yield from (path for path in entries if path.suffix.lower() in PHOTO_SUFFIXES and path.is_file())
+    for path in entries if recursive else ():
+        # A link to a folder of the same tree is passed over, so that photos keep their own paths.
+        if path.is_dir() and not _HOUSEKEEPING.fullmatch(path.name) and not _leads_back(path, real, seen):
+            with suppress(PermissionError):  # such as lost+found
+                yield from _photos_in(path, recursive, seen)
+
+
+def _leads_back(path: Path, parent: Path, seen: set[Path]) -> bool:
+    target = path.resolve()
+    return path.is_symlink() and (target in parent.parents or not seen.isdisjoint(target.parents))
+
+
+def _shot(path: Path) -> tuple[Path, str]:
+    return path.parent, path.stem.casefold()
 
 
 def _natural(path: Path) -> tuple[list[int | str], str]:

@@ -57,7 +57,13 @@ def opened(source: Source) -> Iterator[Original]:
     if isinstance(source, Image.Image | np.ndarray):
         with naming(name_of(source)):
             yield _InMemory(source)
-        return
+    else:
+        with opened_file(source) as original:
+            yield original
+
+
+@contextmanager
+def opened_file(source: str | os.PathLike[str]) -> Iterator["_File"]:
     path = Path(source)
     with naming(source):
         _check_file(path)

@@ -57,21 +57,10 @@ _UNSUPPORTED = {
     "BMP": rb"BM....\0\0\0\0",
     "Photoshop": rb"8BPS",
 }
-# These are TIFF files inside, and not all of them admit that their first picture is only a preview.
-_RAW_SUFFIXES = {
-    ".3fr",
-    ".arw",
-    ".dcr",
-    ".dng",
-    ".erf",
-    ".iiq",
-    ".kdc",
-    ".nef",
-    ".nrw",
-    ".pef",
-    ".sr2",
-    ".srw",
-}
+RAW_SUFFIXES = frozenset({
+    ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff", ".iiq", ".kdc", ".mef", ".mos",
+    ".mrw", ".nef", ".nrw", ".orf", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f",
+})  # fmt: skip
 
 
 def identify(file: BinaryIO, suffix: str) -> Format:
@@ -83,7 +72,7 @@ def identify(file: BinaryIO, suffix: str) -> Format:
             raise Unsupported(name)
     for format in (JPEG, PNG, TIFF, WEBP):
         if re.match(format.signature, start, re.DOTALL):
-            if format is TIFF and suffix.lower() in _RAW_SUFFIXES:
+            if format is TIFF and suffix.lower() in RAW_SUFFIXES:
                 raise Unsupported("camera RAW")
             return format
     raise Refusal("this is not a picture: its content is not JPEG, PNG, TIFF or WebP")

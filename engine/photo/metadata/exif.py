@@ -68,6 +68,9 @@ class Exif:
         value = self.value(number)
         return value if isinstance(value, bytes) else b""
 
+    def text(self, number: int) -> str:
+        return self.block(number).partition(b"\0")[0].decode(errors="replace").strip()
+
     @property
     def orientation(self) -> Orientation:
         return Orientation.from_exif(self.value(Base.Orientation))
