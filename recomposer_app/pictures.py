@@ -90,7 +90,7 @@ class Pictures(QObject):
     def _whole_job(self, file: PhotoFile, room: Size) -> Job[Patch]:
         keep = partial(self._keep_whole, file, room)
         # A file that cannot be read is reported by its analysis.
-        return Job((file, room), file.path, partial(_whole, file.path, room), keep, lambda _: keep(None))
+        return Job((file, room), file.path, partial(whole_patch, file.path, room), keep, lambda _: keep(None))
 
     def _keep_whole(self, file: PhotoFile, room: Size, patch: Patch | None) -> None:
         self._rendered_for[file] = room
@@ -113,7 +113,7 @@ class Pictures(QObject):
             self.changed.emit()
 
 
-def _whole(path: Path, room: Size) -> Patch:
+def whole_patch(path: Path, room: Size) -> Patch:
     photo = read_photo(path, min(room))
     scale = min(room[0] / photo.size[0], room[1] / photo.size[1])
     return Patch(WHOLE, to_image(render_crop(photo, WHOLE, max(1, round(max(photo.size) * scale)))))

@@ -86,6 +86,19 @@ class Session(QObject):
         if not (known and known.identity.matches(identity)):
             self._histories[identity.path] = History(identity, self._store.load(identity))
 
+    def edits_of(self, identity: Identity) -> Edits:
+        self.identify(identity)
+        return self._histories[identity.path].edits
+
+    def put(self, identity: Identity, edits: Edits, name: str) -> None:
+        """Change any photo's edits, as one step of its undo history."""
+        if edits != (before := self.edits_of(identity)):
+            history = self._histories[identity.path]
+            history.undo.append(Step(name, before))
+            history.redo.clear()
+            self._run = None
+            self._keep(history, edits)
+
     def request_for(self, path: Path) -> Request:
         edits, framing = self._histories[path].edits, self.framing_of(path)
         return Request(self.aspect_of(path), edits.steering, framing.crop.angle if framing else 0.0)

@@ -1,12 +1,12 @@
 """The look: neutral greys that leave the colour to the photo."""
 
+import tomllib
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel
 
 RESOURCES = files("recomposer_app.resources")
@@ -21,6 +21,10 @@ DISABLED = "#6a6a6a"
 ACCENT = "#79b2f7"
 WARNING = "#f0b65e"
 GOOD = "#7fd1a5"
+
+_ICONS = tomllib.loads((RESOURCES / "icons.toml").read_text(encoding="utf-8"))
+_SVG = """<svg xmlns="http://www.w3.org/2000/svg" width="72" height="72" viewBox="0 0 24 24"><path d="{path}"
+fill="none" stroke="{stroke}" stroke-width="2.1" stroke-linecap="round" stroke-linejoin="round"/></svg>"""
 
 
 def apply_theme(application: QApplication) -> None:
@@ -52,7 +56,13 @@ def apply_theme(application: QApplication) -> None:
 
 
 def icon(name: str, colour: str = TEXT) -> QIcon:
-    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=DISABLED)
+    """One of icons.toml."""
+    result = QIcon()
+    for mode, stroke in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, DISABLED)):
+        pixmap = QPixmap()
+        pixmap.loadFromData(_SVG.format(path=_ICONS[name], stroke=stroke).encode())
+        result.addPixmap(pixmap, mode)
+    return result
 
 
 def faded(colour: str, opacity: float) -> QColor:

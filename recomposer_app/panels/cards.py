@@ -1,9 +1,10 @@
 """A crop as a thumbnail with its score."""
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QAbstractButton
 
+from engine import Crop, Size
 from recomposer_app import theme
 from recomposer_app.canvas.photo import on_device_pixels
 
@@ -21,6 +22,18 @@ def paint_thumbnail(painter: QPainter, image: QImage, room: QRectF) -> QRectF:
     place = on_device_pixels(place, scaled, ratio)
     painter.drawImage(place, scaled)
     return place
+
+
+def paint_crop(painter: QPainter, place: QRectF, crop: Crop, size: Size) -> None:
+    to_place = QTransform.fromTranslate(place.x(), place.y()).scale(place.width(), place.height())
+    shape = to_place.map(QPolygonF([QPointF(x, y) for x, y in crop.corners(size)]))
+    outside = QPainterPath()
+    outside.addRect(place)
+    outside.addPolygon(shape)
+    painter.fillPath(outside, theme.faded(theme.SURROUND, 0.68))
+    painter.setPen(QPen(theme.faded("white", 0.8), 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawPolygon(shape)
 
 
 class Card(QAbstractButton):

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 W = TypeVar("W", bound=QWidget)
 
@@ -13,6 +13,14 @@ def named(widget: W, name: str) -> W:
     """Give a widget the name that a screen reader speaks."""
     widget.setAccessibleName(name)
     return widget
+
+
+def row(wide: QWidget, narrow: QWidget) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    layout.setSpacing(6)
+    layout.addWidget(wide, 1)
+    layout.addWidget(narrow)
+    return layout
 
 
 def action_button(action: QAction, role: str = "filled") -> QToolButton:

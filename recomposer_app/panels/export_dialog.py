@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
-    QHBoxLayout,
     QLayout,
     QLineEdit,
     QPushButton,
@@ -23,7 +22,7 @@ from PySide6.QtWidgets import (
 from engine import Crop, ExportOptions, PhotoError, Size, check_destination
 from recomposer_app import theme
 from recomposer_app.opening import SAMPLE, pictures_folder
-from recomposer_app.panels.controls import named
+from recomposer_app.panels.controls import named, row
 from recomposer_app.panels.export_size import Sizing
 from recomposer_app.panels.questions import confirm
 from recomposer_app.preferences import Preferences
@@ -81,11 +80,11 @@ class ExportDialog(QDialog):
         self._form = form = QFormLayout(self, verticalSpacing=9, horizontalSpacing=14)
         form.setContentsMargins(20, 18, 20, 14)
         form.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        form.addRow("Name", _row(self.name, self.suffix))
-        form.addRow("Folder", _row(self.folder, browse))
+        form.addRow("Name", row(self.name, self.suffix))
+        form.addRow("Folder", row(self.folder, browse))
         form.addRow("Purpose", self.purpose)
         form.addRow("", self.meaning)
-        form.addRow("Format", _row(self.format, self.quality))
+        form.addRow("Format", row(self.format, self.quality))
         self.sizing = Sizing(form, preferences, crop, size)
         form.addRow("Result", self.result_line)
         form.addRow("", self.caution)
@@ -165,11 +164,3 @@ class ExportDialog(QDialog):
         self.sizing.remember()
         self.confirmed.emit(self.destination, replace(self.options(), overwrite=overwrite))
         self.accept()
-
-
-def _row(wide: QWidget, narrow: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.setSpacing(6)
-    row.addWidget(wide, 1)
-    row.addWidget(narrow)
-    return row

@@ -6,7 +6,6 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
-    QPointF,
     QRectF,
     QSize,
     QStringListModel,
@@ -17,10 +16,7 @@ from PySide6.QtGui import (
     QHelpEvent,
     QImage,
     QPainter,
-    QPainterPath,
     QPen,
-    QPolygonF,
-    QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -31,10 +27,10 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from engine import Crop, PhotoError, Size
+from engine import PhotoError
 from recomposer_app import theme
 from recomposer_app.edits import State
-from recomposer_app.panels.cards import paint_thumbnail
+from recomposer_app.panels.cards import paint_crop, paint_thumbnail
 from recomposer_app.session import Session
 from recomposer_app.thumbnails import Thumbnails
 
@@ -116,7 +112,7 @@ class Cell(QStyledItemDelegate):
         elif isinstance(found, QImage):
             place = paint_thumbnail(painter, found, cell.adjusted(4, 4, -4, -4))
             if framing:
-                _paint_crop(painter, place, framing.crop, (found.width(), found.height()))
+                paint_crop(painter, place, framing.crop, (found.width(), found.height()))
             if framing and framing.is_users:
                 badge = QRectF(cell.right() - 20, cell.bottom() - 20, 18, 18)
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -135,15 +131,3 @@ class Cell(QStyledItemDelegate):
         # Qt guesses whether a tooltip is markup, so it is made to be, and the name is escaped.
         QToolTip.showText(event.globalPos(), f'<p style="white-space: pre">{html.escape(text)}</p>', view)
         return True
-
-
-def _paint_crop(painter: QPainter, place: QRectF, crop: Crop, size: Size) -> None:
-    to_place = QTransform.fromTranslate(place.x(), place.y()).scale(place.width(), place.height())
-    shape = to_place.map(QPolygonF([QPointF(x, y) for x, y in crop.corners(size)]))
-    outside = QPainterPath()
-    outside.addRect(place)
-    outside.addPolygon(shape)
-    painter.fillPath(outside, theme.faded(theme.SURROUND, 0.68))
-    painter.setPen(QPen(theme.faded("white", 0.8), 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawPolygon(shape)
