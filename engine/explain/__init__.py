@@ -1,5 +1,6 @@
 """Pictures of what the network saw."""
 
+from engine.explain.arrows import Arrows, hint_arrows
 from engine.explain.colours import FACE_COLOUR, PERSON_COLOUR, saliency_colours, score_colours
 from engine.explain.overlays import (
     LAYER_CAPTIONS,
@@ -14,7 +15,9 @@ __all__ = [
     "FACE_COLOUR",
     "LAYER_CAPTIONS",
     "PERSON_COLOUR",
+    "Arrows",
     "heatmap_overlay",
+    "hint_arrows",
     "layer_overlay",
     "layer_tiles",
     "saliency_colours",

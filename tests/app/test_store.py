@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from engine import Crop, Steering
-from recomposer_app.edits import Edits, Framing, Identity, State
-from recomposer_app.store import SCHEMA_VERSION, EditStore
+from engine.edits import Edits, Framing, Identity, State
+from engine.edits.tables import VERSION
+from recomposer_app.store import EditStore
 
 PHOTO = Identity(Path("/photos/it's \udcff 海.jpg"), (600, 400), bytes([100] * 48))
 MINE = Framing(Crop(0.1, 0.2, 0.6, 0.7, 1.5), State.EDITED)
@@ -77,7 +78,7 @@ def test_a_damaged_file_is_kept_and_saving_goes_on(new_store, path):
 
 def test_edits_wait_for_a_lock_to_lift(new_store, path, qtbot):
     store = new_store()
-    store.load(PHOTO)
+    store.save(PHOTO, Edits())
     with closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         store.save(PHOTO, EDITS)
@@ -90,7 +91,7 @@ def test_edits_wait_for_a_lock_to_lift(new_store, path, qtbot):
 def test_a_newer_file_is_left_alone_and_nothing_is_lost(new_store, path):
     path.parent.mkdir()
     with closing(sqlite3.connect(path)) as newer:
-        newer.execute(f"PRAGMA user_version = {SCHEMA_VERSION + 1}")
+        newer.execute(f"PRAGMA user_version = {VERSION + 1}")
     before = path.read_bytes()
     store = new_store()
     store.save(PHOTO, EDITS)
@@ -103,4 +104,6 @@ def test_a_folder_that_cannot_be_made_is_named(new_store, path):
     path.parent.write_text("a file in the way")
     store = new_store()
     assert store.load(PHOTO) == Edits()
+    store.save(PHOTO, EDITS)
+    assert not store.flush() and store.load(PHOTO) == EDITS
     assert str(path) in store.messages[0]

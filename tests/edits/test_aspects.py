@@ -1,6 +1,6 @@
 import pytest
 
-from recomposer_app import aspects
+from engine.edits import aspects
 
 SIZE = (4288, 2848)
 

@@ -6,12 +6,15 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
     from engine import Crop, Steering
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 PATH = click.Path(readable=False)  # a photo that cannot be read fails alone, and is not bad usage
 
@@ -39,11 +42,16 @@ device = click.option(
     show_default=True,
     help="Where the network runs.",
 )
+taste = click.option("--taste", metavar="NAME", help="Crop to a taste that `learn` made: its name, or its file.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a photo, a line each.")
 overwrite = click.option("--overwrite", is_flag=True, help="Replace an existing file, but never the photo.")
 
-_SHARED = (
-    click.option("--aspect", metavar="A", help="Width to height: 4:5, 1.5, free, or original (the default)."),
-    click.option("--level", is_flag=True, help="Turn the crop so that the horizon is level."),
+
+def _together(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+steering = _together(
     click.option("--keep", type=region, metavar="L,T,R,B", help="Keep this region, in fractions of the photo."),
     click.option("--leave-out", type=region, metavar="L,T,R,B", help="Leave this region out."),
     click.option("--min-megapixels", type=float, metavar="N", help="Keep at least N megapixels."),
@@ -53,15 +61,17 @@ _SHARED = (
         type=click.Choice(["left", "right", "top", "bottom"]),
         help="Leave this side empty, for text.",
     ),
-    click.option("--json", "as_json", is_flag=True, help="Print one JSON object a photo, a line each."),
+)
+"""The fields of `Steering`."""
+level = click.option("--level", is_flag=True, help="Turn the crop so that the horizon is level.")
+shared = _together(
+    click.option("--aspect", metavar="A", help="Width to height: 4:5, 1.5, free, or original (the default)."),
+    level,
+    steering,
+    as_json,
     device,
 )
-
-
-def shared(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command
+"""The options of the commands that crop at one aspect."""
 
 
 @contextmanager
