@@ -3,6 +3,7 @@
 from engine.analysis import Analysis, Suggestion
 from engine.critique.composition import ATTRIBUTES, PATTERNS, Composition
 from engine.critique.hints import Hint
+from engine.cropping.enclosure import Enclosure
 from engine.cropping.reasons import Reason
 from engine.cropping.steering import TIGHTEST, Steering
 from engine.errors import DeviceError, PhotoError
@@ -20,10 +21,11 @@ from engine.photo import (
     render_crop,
 )
 from engine.photo.writing import check_destination
-from engine.recomposer import Recomposer
+from engine.recomposer import DEVICES, Recomposer
 
 __all__ = [
     "ATTRIBUTES",
+    "DEVICES",
     "MAX_ANGLE",
     "PATTERNS",
     "PHOTO_SUFFIXES",
@@ -34,6 +36,7 @@ __all__ = [
     "Composition",
     "Crop",
     "DeviceError",
+    "Enclosure",
     "ExportOptions",
     "Exported",
     "Facts",

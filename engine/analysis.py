@@ -1,6 +1,6 @@
 """The public face of the engine: a photo is analysed once, and every question after that is arithmetic."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -11,11 +11,13 @@ from engine.critique.composition import Composition
 from engine.critique.critic import Critic
 from engine.critique.hints import Hint
 from engine.cropping import score_map
+from engine.cropping.enclosure import Enclosure
+from engine.cropping.habits import NEUTRAL, Habits, measures
 from engine.cropping.levelling import find_tilt
 from engine.cropping.people import WHOLE_SHARE
 from engine.cropping.reasons import Reason, Thing, find_things, loss_of, reasons_for
 from engine.cropping.scene import Scene
-from engine.cropping.search import Search
+from engine.cropping.search import Search, Survey
 from engine.cropping.steering import Steering
 from engine.geometry import WHOLE, Aspect, Crop, Size, aspect_ratio
 from engine.photo import Photo, render_crop
@@ -56,8 +58,10 @@ class Analysis:
     All maps cover the whole upright photo, and share one (h, w).
     """
 
-    def __init__(self, photo: Photo, backend: Backend) -> None:
+    def __init__(self, photo: Photo, backend: Backend, habits: Callable[[], Habits | None] = lambda: None) -> None:
+        """`habits` gives those of the taste that is chosen at the moment."""
         self.photo = photo
+        self._habits = habits
         self._backend = backend
         self._scene = Scene(backend, photo.pixels, photo.size)
         self._critic = Critic(photo, self._scene, backend)
@@ -74,28 +78,49 @@ class Analysis:
         *,
         steering: Steering | None = None,
         angle: float = 0.0,
+        within: Crop | None = None,
     ) -> list[Suggestion]:
         """Up to `count` visibly different crops, best first, each turned by `angle`.
 
         There is always one. There are fewer than `count` where no more keep the main faces and meet the wishes.
+        With `within`, they lie inside that crop and take its angle instead. A face that it cuts off is not `lost`.
         """
         if count < 1:
             raise ValueError(f"the number of suggestions must be 1 or more, not {count}")
-        search = Search(self._scene, aspect_ratio(aspect, self.size), steering or Steering(), angle)
+        search = Search(
+            self._scene, aspect_ratio(aspect, self.size), steering or Steering(), angle, within, self._habits()
+        )
         return [
-            Suggestion(found.crop, found.score, self._lost(found.crop), found.unmet, self)
+            Suggestion(found.crop, found.score, self.lost(found.crop, within), found.unmet, self)
             for found in search.best(count, self._look_closer)
         ]
 
     def score(self, crops: Iterable[Crop]) -> list[float]:
-        """A score from 1 to 5 for each crop."""
+        """A score from 1 to 5 for each crop, by the chosen taste if there is one."""
         scores: list[float] = []
+        habits = self._habits()
         for angle, group in groupby(crops, lambda crop: crop.angle):
             boxes = np.array([crop.box for crop in group])
             if (boxes[:, :2] >= 1).any() or (boxes[:, 2:] <= 0).any() or np.abs(boxes - 0.5).max() > 1:
                 raise ValueError("a crop lies outside the photo: its edges are fractions, from 0 to 1")
-            scores += self._scene.score(boxes, angle).tolist()
+            plain = self._scene.score(boxes, angle)
+            scores += (
+                habits.scores(plain, habits.cost(measures(self._scene, boxes, angle))) if habits else plain
+            ).tolist()
         return scores
+
+    def survey(self, ratio: float, angle: float) -> Survey:
+        """Every candidate that some taste could choose at this aspect: what a taste is learned from."""
+        return Search(self._scene, ratio, Steering(), angle, None, NEUTRAL).survey()
+
+    def lost(self, crop: Crop, within: Crop | None = None) -> tuple[Crop, ...]:
+        """The main faces that a crop does not keep whole. With `within`, only what that crop shows of them counts."""
+        enclosure = Enclosure.of(within or WHOLE, self.size)
+        people = self._scene.people.inside(enclosure)
+        if not people.main.any():
+            return ()
+        kept = people.kept(enclosure.own(np.array([crop.box])), crop.angle - enclosure.crop.angle, people.main_faces)
+        return _crops(enclosure.in_photo(people.main_faces[kept[0] < WHOLE_SHARE]))
 
     def reasons(self, crop: Crop) -> tuple[Reason, ...]:
         """One to three sentences on what a crop does, each tied to a place in the photo."""
@@ -149,10 +174,6 @@ class Analysis:
     @cached_property
     def _things(self) -> list[Thing]:
         return find_things(self._scene)
-
-    def _lost(self, crop: Crop) -> tuple[Crop, ...]:
-        people = self._scene.people
-        return _crops(people.main_faces[people.main_kept(crop) < WHOLE_SHARE])
 
     def _look_closer(self, region: Crop) -> Scene:
         return Scene(

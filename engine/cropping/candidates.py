@@ -9,6 +9,8 @@ from engine.geometry import boxes_at, centres, sides
 
 SCALES = tuple(np.linspace(1.0, 0.5, 11))
 """A window's sides as a share of those of the largest window of its aspect."""
+_CLOSER = (0.44, 0.385, 0.34, 0.3, 0.26, 0.23, 0.2)
+_ANCHORS = np.array(list(product((1 / 3, 1 / 2, 2 / 3), repeat=2)))
 STRIDE = 0.2  # of the window; refinement covers what lies between
 _MOST_WINDOWS = 64  # at one scale
 _FREE_TRIMS = (0.0, 0.08, 0.18, 0.32)
@@ -27,6 +29,16 @@ def sliding_windows(largest: np.ndarray, scales: Iterable[float] = SCALES, strid
         corners = np.stack([xs.repeat(len(ys)), np.tile(ys, len(xs))], axis=1) * (1 - window)
         windows.append(np.concatenate([corners, corners + window], axis=1))
     return np.concatenate(windows)
+
+
+def close_windows(largest: np.ndarray, tightest: float, point: np.ndarray) -> np.ndarray:
+    """(n, 4) windows under `SCALES`, down to `tightest`. They may leave the photo.
+
+    Too many of that size would fit to slide them finely, so most hold the point at their centre or on a third.
+    """
+    extents = np.array([scale for scale in _CLOSER if scale >= tightest])[:, None, None] * largest
+    corners = np.concatenate([point - _ANCHORS * extents, (1.5 * _ANCHORS - 0.25) * (1 - extents)], axis=1)
+    return np.concatenate([corners, corners + extents], axis=2).reshape(-1, 4)
 
 
 def free_windows() -> np.ndarray:

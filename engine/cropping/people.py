@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from engine.cropping.detections import detect
-from engine.geometry import Crop, Size, boxes_at, centres, in_crop_axes, shares_kept, sides
+from engine.cropping.enclosure import Enclosure
+from engine.geometry import WHOLE, Crop, Size, areas, boxes_at, centres, in_crop_axes, shares_kept, sides
 from engine.runtime.backend import Maps
 
 # Tuned on the WIDER FACE photos of the training and validation splits.
@@ -61,6 +62,15 @@ class People:
         """Everyone who is not mostly inside a (4,) region."""
         faces, persons = (shares_kept(region[None], boxes)[0] < 0.5 for boxes in (self.faces, self.persons))
         return type(self)(self.faces[faces], self.confidences[faces], self.persons[persons], self.size)
+
+    def inside(self, enclosure: Enclosure) -> Self:
+        """What an enclosure shows of everyone, in its own fractions. A face that it mostly cuts off is gone."""
+        if enclosure.crop == WHOLE:
+            return self
+        faces, persons = enclosure.around(self.faces), enclosure.around(self.persons)
+        shown, present = areas(faces.clip(0, 1)) >= 0.5 * areas(faces), areas(persons.clip(0, 1)) > 0
+        size = enclosure.crop.pixel_size(self.size)
+        return type(self)(faces[shown].clip(0, 1), self.confidences[shown], persons[present].clip(0, 1), size)
 
     @property
     def sure(self) -> np.ndarray:
@@ -118,12 +128,15 @@ class People:
         kept = self.kept(crops, angle, self.faces)
         return (_partly(kept, 0.2) * self._weights).max(axis=1, initial=0)
 
-    def awkwardness(self, crops: np.ndarray, angle: float) -> np.ndarray:
-        """For each crop, in points of score: possible faces lost, heads without room, and bodies cut badly."""
+    def awkwardness(self, crops: np.ndarray, angle: float, care: float = 1.0) -> np.ndarray:
+        """For each crop, in points of score: possible faces lost, heads without room, and bodies cut badly.
+
+        `care` multiplies the price of the faces and heads.
+        """
         missing = ramp(self.kept(crops, angle, self.faces), 1, 0.9) @ self._weights
         heads = self.kept(crops, angle, self.heads)
         cramped = (_partly(heads, 0.15) * self._weights).max(axis=1, initial=0)
-        return 4 * missing + cramped + self._cut_bodies(crops, angle)
+        return care * (4 * missing + cramped) + self._cut_bodies(crops, angle)
 
     def _cut_bodies(self, crops: np.ndarray, angle: float) -> np.ndarray:
         if not len(self.persons):

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.cropping.people import People
 from engine.cropping.score_map import heatmap, reachable
+from engine.cropping.subject import Subject
 from engine.geometry import OUTSIDE, WHOLE, Size
 from engine.runtime.backend import Backend
 from engine.runtime.inputs import network_inputs
@@ -35,15 +36,19 @@ class Scene:
         """(h, w): how much higher crops score with each point where it is now than with it outside."""
         return heatmap(self.placement, WHOLE, self.size) - self.placement[OUTSIDE]
 
+    @cached_property
+    def subject(self) -> Subject:
+        return Subject.of(self.maps.saliency, self.people)
+
     def score(self, boxes: np.ndarray, angle: float = 0.0) -> np.ndarray:
         """(n,) scores from 1 to 5 of (n, 4) crops. The network sees a turned crop as its unturned box."""
         if not len(boxes):
             return np.empty(0)
         scores = self._backend.score(self.maps.evidence, boxes.clip(0, 1), self.size[0] / self.size[1])
-        return _on_scale(scores - CUT_FACE * self.people.cut_face(boxes, angle))
+        return on_scale(scores - CUT_FACE * self.people.cut_face(boxes, angle))
 
 
-def _on_scale(scores: np.ndarray) -> np.ndarray:
+def on_scale(scores: np.ndarray) -> np.ndarray:
     """Bends the ends of the scale in. Clipping would tie the best crops."""
     excess = np.maximum(np.abs(scores - 3) - (2 - _KNEE), 0)
     return scores - np.sign(scores - 3) * (excess - _KNEE * excess / (excess + _KNEE))

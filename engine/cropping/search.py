@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.cropping import candidates
+from engine.cropping.enclosure import Enclosure
+from engine.cropping.habits import Habits, measures
 from engine.cropping.scene import Scene
 from engine.cropping.steering import TIGHTEST, Steering
 from engine.cropping.wishes import Wishes
@@ -24,6 +26,7 @@ from engine.geometry import (
     iou,
     largest_crop,
     sides,
+    size_at,
     within,
 )
 
@@ -38,6 +41,9 @@ _ANCHORS = 3  # where not everyone fits, windows are also moved onto this many s
 _CLOSE_UP = 0.6  # the scale that a very tight crop has in the region that is analysed again
 _UNSEEN = 1e6  # a crop outside that region ranks below all those inside it, however awkward they are
 _FREE_STRETCHES = (0.6, 0.8, 1.0, 1.25)
+_CARE = 3.0  # a taste spreads the scores further than the network does, so doubtful faces cost this much more
+_HOPELESS = 1.5  # a crop that a taste costs this much more than another is not put to the network,
+_HOPEFUL = 48  # unless it is among this many of the cheapest
 
 
 @dataclass(frozen=True)
@@ -47,13 +53,46 @@ class Found:
     unmet: tuple[str, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The candidates at one aspect, with all that is needed to rank them under any habits."""
+
+    boxes: np.ndarray
+    """(n, 4)."""
+    scores: np.ndarray
+    """(n,) without a taste."""
+    extras: np.ndarray
+    """(n,) what merit adds to the score."""
+    measures: np.ndarray
+    """(measures, n)."""
+
+
 class Search:
-    def __init__(self, scene: Scene, ratio: float | None, steering: Steering, angle: float) -> None:
-        self._scene, self._steering, self._angle = scene, steering, angle
+    """Its boxes are the enclosure's own, so that a crop to stay within is searched just as a whole photo is."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        ratio: float | None,
+        steering: Steering,
+        angle: float,
+        inside: Crop | None,
+        habits: Habits | None,
+    ) -> None:
+        self._scene, self._steering, self._habits = scene, steering, habits
+        self._enclosure = enclosure = Enclosure.of(inside or WHOLE, scene.size)
+        self._angle, self._own_angle = (inside.angle, 0.0) if inside else (angle, angle)
         self._keep_aspect = ratio is not None
-        self._largest = sides(np.array(largest_crop(ratio or scene.size[0] / scene.size[1], scene.size, angle).box))
-        self._wishes = Wishes(steering, scene, angle, self._largest.prod())
-        self._people = scene.people.without(np.array(steering.leave_out.box)) if steering.leave_out else scene.people
+        ratio = ratio or enclosure.crop.ratio(scene.size)
+        own_ratio = ratio * enclosure.crop.height / enclosure.crop.width
+        self._largest = sides(np.array(largest_crop(own_ratio, scene.size, self._own_angle).box))
+        # Another program's crop has its aspect only to the nearest pixel.
+        pixels = enclosure.crop.pixel_size(scene.size)
+        self._whole_area = self._largest.prod() if inside and size_at(ratio, max(pixels)) == pixels else 1.0
+        self._wishes = Wishes(steering, scene, self._angle, (self._largest * enclosure.extent).prod())
+        self._people = scene.people.inside(enclosure)
+        if steering.leave_out:
+            self._people = self._people.without(self._region(steering.leave_out))
         self._close_up: tuple[Crop, Scene] | None = None
         self._boxes, self._table = np.empty((0, 4)), np.empty((0, 3))  # breach, score, merit
 
@@ -70,29 +109,46 @@ class Search:
         order = np.argsort(-merits, kind="stable")
         chosen = self._distinct(order[scores[order] <= scores[order[0]]], count)
         chosen.sort(key=lambda index: -scores[index])
-        return [Found(self._crop(self._boxes[i]), float(scores[i]), self._wishes.unmet(self._boxes[i])) for i in chosen]
+        placed = self._enclosure.in_photo(self._boxes)
+        return [
+            Found(
+                self._enclosure.crop
+                if self._is_whole(self._boxes[i])
+                else replace(Crop(*placed[i]), angle=self._angle),
+                float(scores[i]),
+                self._wishes.unmet(placed[i]),
+            )
+            for i in chosen
+        ]
 
-    def _crop(self, box: np.ndarray) -> Crop:
-        return WHOLE if self._is_whole(box) else replace(Crop(*box), angle=self._angle)
+    def survey(self) -> Survey:
+        self._consider(self._candidates())
+        _, scores, merits = self._table.T
+        return Survey(self._boxes, scores, merits - scores, measures(self._scene, self._boxes, self._angle))
 
-    @staticmethod
-    def _is_whole(boxes: np.ndarray) -> np.ndarray:
-        return areas(boxes) > 1 - 1e-9
+    def _is_whole(self, boxes: np.ndarray) -> np.ndarray:
+        return areas(boxes) > self._whole_area - 1e-9
+
+    def _region(self, region: Crop) -> np.ndarray:
+        return self._enclosure.around(np.array([region.box]))[0].clip(0, 1)
 
     def _candidates(self) -> np.ndarray:
         steering, people = self._steering, self._people
         scales = (*candidates.SCALES, *([steering.scale] if steering.scale else []))
         groups = [candidates.sliding_windows(self._largest, scales) if self._keep_aspect else candidates.free_windows()]
+        shapes = [self._largest] if self._keep_aspect else self._largest * np.power.outer(_FREE_STRETCHES, (0.5, -0.5))
         if steering.scale and not self._keep_aspect:
-            shapes = [self._largest * np.sqrt([stretch, 1 / stretch]) for stretch in _FREE_STRETCHES]
             groups += [candidates.sliding_windows(np.minimum(shape * steering.scale, 1), [1]) for shape in shapes]
+        if self._habits and self._habits.tightest < min(candidates.SCALES):
+            subject = self._enclosure.own(np.array([self._scene.subject.x, self._scene.subject.y] * 2))[:2]
+            groups += [candidates.close_windows(shape, self._habits.tightest, subject) for shape in shapes]
         if steering.leave_out:
-            for strip in candidates.beside(np.array(steering.leave_out.box)):
+            for strip in candidates.beside(self._region(steering.leave_out)):
                 room = self._largest / sides(strip) if self._keep_aspect else np.ones(2)
                 groups.append(candidates.inside(strip, candidates.sliding_windows(room / room.max(), (1, 0.9, 0.75))))
         windows = np.concatenate(groups)
 
-        musts = [np.array([steering.keep.box])] if steering.keep else []
+        musts = [self._region(steering.keep)[None]] if steering.keep else []
         targets = list(musts)
         if people.main.any():
             faces, heads = people.to_keep(self._largest), people.heads[people.main]
@@ -106,21 +162,34 @@ class Search:
 
     def _consider(self, boxes: np.ndarray) -> None:
         """Add crops to those known, keeping only the ones with the least breach. No other is scored."""
-        boxes = fit_inside(boxes, self._angle, self._scene.size)
+        boxes = fit_inside(boxes, self._own_angle, self._scene.size)
+        boxes[self._is_whole(boxes)] = WHOLE.box
         boxes = boxes[np.unique(boxes.round(3) @ [1e12, 1e8, 1e4, 1], return_index=True)[1]]
-        breaches = self._wishes.breach(boxes) + self._people.faces_lost(boxes, self._angle, self._largest)
+        breaches = self._people.faces_lost(boxes, self._own_angle, self._largest)
+        breaches += self._wishes.breach(self._enclosure.in_photo(boxes))
         limit = min(breaches.min(), self._table[:, 0].min(initial=np.inf)) + _SAME_BREACH
         boxes, breaches = boxes[breaches <= limit], breaches[breaches <= limit]
-        scores = self._scene.score(boxes, self._angle)
+        hopeful, scores = self._scores(self._enclosure.in_photo(boxes))
+        boxes, breaches = boxes[hopeful], breaches[hopeful]
         known, added = self._table[:, 0] <= limit, np.stack([breaches, scores, self._merits(boxes, scores)], axis=1)
         self._boxes = np.concatenate([self._boxes[known], boxes])
         self._table = np.concatenate([self._table[known], added])
 
+    def _scores(self, placed: np.ndarray) -> tuple[np.ndarray | slice, np.ndarray]:
+        """Which of (n, 4) crops of the photo are worth scoring, and their scores."""
+        if not self._habits:
+            return slice(None), self._scene.score(placed, self._angle)
+        cost = self._habits.cost(measures(self._scene, placed, self._angle))
+        hopeful = cost <= np.sort(cost)[:_HOPEFUL].max(initial=cost.min(initial=np.inf) + _HOPELESS)
+        return hopeful, self._habits.scores(self._scene.score(placed[hopeful], self._angle), cost[hopeful])
+
     def _merits(self, boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        merits = scores - self._people.awkwardness(boxes, self._angle) - 3 * self._wishes.busyness(boxes)
+        placed = self._enclosure.in_photo(boxes)
+        awkwardness = self._people.awkwardness(boxes, self._own_angle, _CARE if self._habits else 1.0)
+        merits = scores - awkwardness - 3 * self._wishes.busyness(placed)
         if self._close_up:
             region, scene = self._close_up
-            seen = within(region, boxes)
+            seen = within(region, placed)
             in_view = (seen.min(axis=1) > -0.02) & (seen.max(axis=1) < 1.02)
             closer = scene.score(seen[in_view], self._angle) - scene.people.awkwardness(seen[in_view], self._angle)
             merits[in_view] += 2 * closer
@@ -131,12 +200,12 @@ class Search:
 
     def _move_in(self, look_closer: Callable[[Crop], Scene]) -> None:
         """The network knows little of crops under half the frame, so the region around the best gets its own pass."""
-        best = self._boxes[self._table[:, 2].argmax()]
+        best = self._enclosure.in_photo(self._boxes)[self._table[:, 2].argmax()]
         extent = np.minimum(np.maximum(sides(best) / _CLOSE_UP, TIGHTEST), 1)
         region = fit_inside(boxes_at(centres(best), extent)[None], 0, self._scene.size)[0]
         self._close_up = Crop(*region), look_closer(Crop(*region))
         windows = candidates.sliding_windows(sides(best) / sides(region), [1], candidates.STRIDE / 2)
-        boxes = np.concatenate([self._boxes, candidates.inside(region, windows)])
+        boxes = np.concatenate([self._boxes, self._enclosure.own(candidates.inside(region, windows))])
         self._boxes, self._table = self._boxes[:0], self._table[:0]
         self._consider(boxes)
 
