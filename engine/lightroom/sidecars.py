@@ -1,0 +1,118 @@
+"""Finds and reads sidecars. Adobe's is IMG.xmp, a name that several photos can share; darktable's is IMG.CR2.xmp."""
+
+import os
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+
+from engine.errors import PhotoError
+from engine.photo.failures import Refusal, naming
+from engine.photo.folders import is_raw
+from engine.photo.formats import RAW_SUFFIXES
+from engine.photo.metadata import xmp
+from engine.photo.metadata.xmp import PHOTOSHOP, Element
+from engine.photo.writing import write_new
+
+FOR_EXTENSION = PHOTOSHOP + "SidecarForExtension"
+_MAX_MEGABYTES = 100
+
+
+@dataclass(frozen=True)
+class Sidecar:
+    path: Path
+    content: bytes
+    rdf: Element
+
+    @property
+    def suffix(self) -> str:
+        """That of the photo which it says it is for, in lower case, or empty."""
+        extension = xmp.values(self.rdf).get(FOR_EXTENSION, "")
+        return f".{extension.lower()}" if extension.isalnum() else ""
+
+    def other_owner(self, photo: Path) -> Path | None:
+        """The RAW of the same name that it says it is for, if that is not this photo."""
+        return _beside(photo, ({self.suffix} & RAW_SUFFIXES) - {photo.suffix.lower()})
+
+
+def takes_sidecar(photo: Path) -> bool:
+    """Whether Lightroom keeps the photo's XMP beside the file, and not in it."""
+    return is_raw(photo) and photo.suffix.lower() != ".dng"
+
+
+def sidecar_path(photo: Path) -> Path:
+    """Adobe's sidecar, as it is spelled if it exists."""
+    return _beside(photo, [".xmp"]) or photo.with_suffix(".xmp")
+
+
+def read_sidecar(path: Path) -> Sidecar | None:
+    """None if there is none. Raises `PhotoError` unless all of it can be read."""
+    with naming(path):
+        if not path.is_file():
+            return None
+        if path.stat().st_size > _MAX_MEGABYTES * 1e6:
+            raise Refusal(f"the sidecar is too large: it is over {_MAX_MEGABYTES} MB")
+        content = path.read_bytes()
+    try:
+        return Sidecar(path, content, xmp.parse_document(content))
+    except ValueError as error:
+        raise PhotoError(
+            path, f"the sidecar is damaged ({error}): save the metadata again in Lightroom, or move the sidecar away"
+        ) from error
+
+
+def free_backup_path(path: Path) -> Path:
+    """IMG.xmp.bak, or the first of IMG.xmp.2.bak, IMG.xmp.3.bak and so on that is not taken."""
+    endings = chain([".bak"], (f".{number}.bak" for number in count(2)))
+    return next(backup for ending in endings if not os.path.lexists(backup := path.with_name(path.name + ending)))
+
+
+def check_unlocked(path: Path) -> None:
+    """Renaming a new file over a read-only one would succeed, against the wish of whoever locked it."""
+    with naming(path):
+        if not path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
+            raise Refusal("the sidecar is read-only")
+
+
+def replace_sidecar(path: Path, content: bytes) -> None:
+    """It keeps its permissions, and a link stays a link."""
+    check_unlocked(path)
+    with naming(path):
+        mode = stat.S_IMODE(path.stat().st_mode)
+    write_new(path.resolve(), content, overwrite=True)
+    with suppress(OSError):  # memory cards and some shares have no permissions
+        path.chmod(mode)
+
+
+def own_sidecar(photo: Path) -> Sidecar | None:
+    """Adobe's sidecar, unless it describes another file of the same name."""
+    path = _beside(photo, [".xmp"])
+    if path is None or is_raw(photo.stem):  # beside IMG.CR2.jpg, that name is darktable's for IMG.CR2
+        return None
+    if not is_raw(photo) and _beside(photo, RAW_SUFFIXES):
+        return None
+    sidecar = read_sidecar(path)
+    if sidecar is None or sidecar.suffix == photo.suffix.lower():
+        return sidecar
+    if takes_sidecar(photo):
+        return None if sidecar.other_owner(photo) else sidecar
+    if is_raw(photo):
+        return None if _beside(photo, RAW_SUFFIXES - {".dng"}) else sidecar
+    return None if sidecar.suffix in RAW_SUFFIXES else sidecar
+
+
+def darktable_values(photo: Path) -> dict[str, str]:
+    """The properties in darktable's own sidecar. It is never written, so a damaged one stops nothing."""
+    try:
+        sidecar = read_sidecar(sidecar_path(photo.with_name(f"{photo.name}.xmp")))
+    except PhotoError:
+        return {}
+    return xmp.values(sidecar.rdf) if sidecar else {}
+
+
+def _beside(photo: Path, suffixes: Iterable[str]) -> Path | None:
+    """Asks for each name, since listing a folder for each of its photos would take quadratic time."""
+    paths = (photo.with_suffix(spelling) for suffix in suffixes for spelling in (suffix, suffix.upper()))
+    return next(filter(os.path.isfile, paths), None)
