@@ -6,7 +6,7 @@ from engine.critique.hints import Hint
 from engine.cropping.enclosure import Enclosure
 from engine.cropping.reasons import Reason
 from engine.cropping.steering import TIGHTEST, Steering
-from engine.errors import DeviceError, PhotoError
+from engine.errors import DeviceError, PhotoError, TasteError
 from engine.geometry import MAX_ANGLE, REGIONS, WHOLE, Crop, Size, aspect_ratio, largest_crop, size_at, turn
 from engine.photo import (
     PHOTO_SUFFIXES,
@@ -48,6 +48,7 @@ __all__ = [
     "Size",
     "Steering",
     "Suggestion",
+    "TasteError",
     "aspect_ratio",
     "check_destination",
     "find_photos",

@@ -109,6 +109,10 @@ class Analysis:
             ).tolist()
         return scores
 
+    def measures(self, crops: Iterable[Crop]) -> np.ndarray:
+        """(measures, n): the plain facts about each crop in which a taste is expressed."""
+        return np.hstack([measures(self._scene, np.array([crop.box]), crop.angle) for crop in crops])
+
     def survey(self, ratio: float, angle: float) -> Survey:
         """Every candidate that some taste could choose at this aspect: what a taste is learned from."""
         return Search(self._scene, ratio, Steering(), angle, None, NEUTRAL).survey()

@@ -17,3 +17,7 @@ class PhotoError(Exception):
 
 class DeviceError(RuntimeError):
     """The device that was asked for cannot be used."""
+
+
+class TasteError(ValueError):
+    """A taste cannot be found, read, learned or saved. The message names the cause."""

@@ -2,6 +2,7 @@
 
 Three things decide, in this order. A *breach* (a wish not met, a main face lost) rules a crop out unless every
 crop has as much. Among the rest, *merit* is the score less what is awkward. The best few are then refined.
+A taste changes the score, and so has no say in what is ruled out.
 """
 
 from collections.abc import Callable
@@ -42,8 +43,8 @@ _CLOSE_UP = 0.6  # the scale that a very tight crop has in the region that is an
 _UNSEEN = 1e6  # a crop outside that region ranks below all those inside it, however awkward they are
 _FREE_STRETCHES = (0.6, 0.8, 1.0, 1.25)
 _CARE = 3.0  # a taste spreads the scores further than the network does, so doubtful faces cost this much more
-_HOPELESS = 1.5  # a crop that a taste costs this much more than another is not put to the network,
-_HOPEFUL = 48  # unless it is among this many of the cheapest
+_HOPELESS = 1.5  # a crop that starts this far behind another under a taste is not put to the network,
+_HOPEFUL = 48  # unless it is among this many foremost
 
 
 @dataclass(frozen=True)
@@ -169,34 +170,36 @@ class Search:
         breaches += self._wishes.breach(self._enclosure.in_photo(boxes))
         limit = min(breaches.min(), self._table[:, 0].min(initial=np.inf)) + _SAME_BREACH
         boxes, breaches = boxes[breaches <= limit], breaches[breaches <= limit]
-        hopeful, scores = self._scores(self._enclosure.in_photo(boxes))
-        boxes, breaches = boxes[hopeful], breaches[hopeful]
-        known, added = self._table[:, 0] <= limit, np.stack([breaches, scores, self._merits(boxes, scores)], axis=1)
-        self._boxes = np.concatenate([self._boxes[known], boxes])
+        extras = self._extras(boxes)
+        hopeful, scores = self._scores(self._enclosure.in_photo(boxes), extras)
+        known, added = self._table[:, 0] <= limit, np.stack([breaches[hopeful], scores, scores + extras[hopeful]], 1)
+        self._boxes = np.concatenate([self._boxes[known], boxes[hopeful]])
         self._table = np.concatenate([self._table[known], added])
 
-    def _scores(self, placed: np.ndarray) -> tuple[np.ndarray | slice, np.ndarray]:
+    def _scores(self, placed: np.ndarray, extras: np.ndarray) -> tuple[np.ndarray | slice, np.ndarray]:
         """Which of (n, 4) crops of the photo are worth scoring, and their scores."""
         if not self._habits:
             return slice(None), self._scene.score(placed, self._angle)
         cost = self._habits.cost(measures(self._scene, placed, self._angle))
-        hopeful = cost <= np.sort(cost)[:_HOPEFUL].max(initial=cost.min(initial=np.inf) + _HOPELESS)
+        handicap = cost - extras
+        hopeful = handicap <= np.sort(handicap)[:_HOPEFUL].max(initial=handicap.min(initial=np.inf) + _HOPELESS)
         return hopeful, self._habits.scores(self._scene.score(placed[hopeful], self._angle), cost[hopeful])
 
-    def _merits(self, boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    def _extras(self, boxes: np.ndarray) -> np.ndarray:
+        """(n,) what merit adds to the score."""
         placed = self._enclosure.in_photo(boxes)
-        awkwardness = self._people.awkwardness(boxes, self._own_angle, _CARE if self._habits else 1.0)
-        merits = scores - awkwardness - 3 * self._wishes.busyness(placed)
+        extras = -self._people.awkwardness(boxes, self._own_angle, _CARE if self._habits else 1.0)
+        extras -= 3 * self._wishes.busyness(placed)
         if self._close_up:
             region, scene = self._close_up
             seen = within(region, placed)
             in_view = (seen.min(axis=1) > -0.02) & (seen.max(axis=1) < 1.02)
             closer = scene.score(seen[in_view], self._angle) - scene.people.awkwardness(seen[in_view], self._angle)
-            merits[in_view] += 2 * closer
-            merits[~in_view] -= _UNSEEN
+            extras[in_view] += 2 * closer
+            extras[~in_view] -= _UNSEEN
         if self._keep_aspect:
-            merits += _PIXELS * areas(boxes) / self._largest.prod()
-        return merits + _REAL_GAIN * self._is_whole(boxes)
+            extras += _PIXELS * areas(boxes) / self._largest.prod()
+        return extras + _REAL_GAIN * self._is_whole(boxes)
 
     def _move_in(self, look_closer: Callable[[Crop], Scene]) -> None:
         """The network knows little of crops under half the frame, so the region around the best gets its own pass."""

@@ -9,9 +9,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from engine.edits import data_folder
-from engine.errors import PhotoError
+from engine.errors import PhotoError, TasteError
 from engine.photo import write_new
-from engine.taste.taste import Taste, TasteError
+from engine.taste.taste import Taste
 
 _LONGEST_NAME = 50
 _LARGEST_FILE = 64 * 1024

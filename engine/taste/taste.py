@@ -6,14 +6,11 @@ from typing import Any, Self
 
 from engine.cropping.habits import MEASURES, Habits, Pull
 from engine.cropping.steering import TIGHTEST
+from engine.errors import TasteError
 
 VERSION = 1
 HEAVIEST = 5.0  # of a pull
 _FORMAT = "Recomposer taste"
-
-
-class TasteError(ValueError):
-    """A taste cannot be found, read, learned or saved. The message names the cause."""
 
 
 @dataclass(frozen=True)
