@@ -48,6 +48,8 @@ def _cause(error: Exception, otherwise: str) -> str:
             return str(error)
         case MemoryError():
             return "there is not enough memory for this photo"
+        case ModuleNotFoundError():
+            return f"reading it needs the package {error.name}, which is not installed"
         case FileNotFoundError():
             return "no such file"
         case OSError(strerror=str(reason)):

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from engine.errors import PhotoError
 from engine.photo.failures import naming
 from engine.photo.formats import RAW_SUFFIXES
 
@@ -14,7 +14,9 @@ _COMPANIONS = frozenset({".jpg", ".jpeg", ".heic", ".heif", ".hif"})
 _OTHERS = frozenset({".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp", ".avif", ".jxl"})
 PHOTO_SUFFIXES = RAW_SUFFIXES | _COMPANIONS | _OTHERS
 # The thumbnails and deleted files that Windows, file servers and Lightroom keep among the photos.
-_HOUSEKEEPING = re.compile(r"@eaDir|[#@$]recycle(\.bin)?|System Volume Information|.*\.lrdata", re.IGNORECASE)
+_HOUSEKEEPING = re.compile(
+    r"@eaDir|[#@$]recycle(\.bin)?|lost\+found|System Volume Information|.*\.lrdata", re.IGNORECASE
+)
 
 
 def is_raw(path: str | os.PathLike[str]) -> bool:
@@ -22,36 +24,43 @@ def is_raw(path: str | os.PathLike[str]) -> bool:
     return Path(path).suffix.lower() in RAW_SUFFIXES
 
 
-def find_photos(paths: Iterable[Path], recursive: bool = False) -> list[Path]:
+def find_photos(
+    paths: Iterable[Path], recursive: bool = False, on_error: Callable[[PhotoError], None] | None = None
+) -> list[Path]:
     """Replace each folder by the photos in it, in natural order, and then by those of its subfolders.
 
     Other paths stay as they are. Of a RAW and the JPEG or HEIC that was shot with it, only the RAW is given.
+    A folder that cannot be read raises `PhotoError`; for a subfolder, that goes to `on_error` if it is given.
     """
     found: list[Path] = []
     for path in map(Path, paths):
         with naming(path):
-            found += _photos_in(path, recursive, set()) if path.is_dir() else [path]
+            found += _photos_in(path, recursive, on_error, set()) if path.is_dir() else [path]
     raws = set(map(_shot, filter(is_raw, found)))
     return [path for path in dict.fromkeys(found) if not (path.suffix.lower() in _COMPANIONS and _shot(path) in raws)]
 
 
-def _photos_in(folder: Path, recursive: bool, seen: set[Path]) -> Iterator[Path]:
-    """`seen` holds the real folders already listed, which a link may lead back to."""
-    if (real := folder.resolve()) in seen:
-        return
-    seen.add(real)
+def _photos_in(
+    folder: Path, recursive: bool, on_error: Callable[[PhotoError], None] | None, trees: set[Path]
+) -> Iterator[Path]:
+    """`trees` holds the real folders that are being listed. A link into one, or above one, is not followed."""
+    trees.add(folder.resolve())
     entries = sorted((path for path in folder.iterdir() if not path.name.startswith(".")), key=_natural)
     yield from (path for path in entries if path.suffix.lower() in PHOTO_SUFFIXES and path.is_file())
     for path in entries if recursive else ():
-        # A link to a folder of the same tree is passed over, so that photos keep their own paths.
-        if path.is_dir() and not _HOUSEKEEPING.fullmatch(path.name) and not _leads_back(path, real, seen):
-            with suppress(PermissionError):  # such as lost+found
-                yield from _photos_in(path, recursive, seen)
+        try:
+            with naming(path):
+                if path.is_dir() and not _HOUSEKEEPING.fullmatch(path.name) and not _leads_back(path, trees):
+                    yield from _photos_in(path, recursive, on_error, trees)
+        except PhotoError as error:
+            if on_error is None:
+                raise
+            on_error(error)
 
 
-def _leads_back(path: Path, parent: Path, seen: set[Path]) -> bool:
+def _leads_back(path: Path, trees: set[Path]) -> bool:
     target = path.resolve()
-    return path.is_symlink() and (target in parent.parents or not seen.isdisjoint(target.parents))
+    return path.is_symlink() and any(target.is_relative_to(tree) or tree.is_relative_to(target) for tree in trees)
 
 
 def _shot(path: Path) -> tuple[Path, str]:

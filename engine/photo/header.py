@@ -25,6 +25,10 @@ class Header:
     ppi: float | None = None
     has_gain_map: bool = False
     has_spare_channels: bool = False  # channels after the colours hold saved selections, not transparency
+    hdr_curve: int = 0  # H.273's code for PQ or HLG. The pixels are tone-mapped, and `icc` describes the result.
+    is_decoded_upright: bool = False  # the decoder has applied the orientation
+    origin: tuple[int, int] = (0, 0)  # of a RAW's frame, on its sensor
+    appended: tuple[tuple[int, int], ...] = ()  # the start and length of each further picture in a JPEG
 
     def __post_init__(self) -> None:
         check_size(self.size)

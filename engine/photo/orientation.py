@@ -22,6 +22,11 @@ class Orientation:
         """Any value but 2 to 8 means that the pixels are stored upright."""
         return _EXIF.get(value, Orientation())
 
+    @property
+    def inverse(self) -> "Orientation":
+        """The one that takes the upright photo back to its stored pixels. Only quarter turns are not their own."""
+        return {_EXIF[6]: _EXIF[8], _EXIF[8]: _EXIF[6]}.get(self, self)
+
     def size(self, size: Size) -> Size:
         """The upright size of a stored size, and the reverse."""
         return (size[1], size[0]) if self.swap else size

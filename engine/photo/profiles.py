@@ -18,6 +18,17 @@ _D50 = (0.9642, 1.0, 0.82491)
 _BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
 
 
+def srgb_encoded(light: np.ndarray) -> np.ndarray:
+    """Linear light from 0 to 1, as sRGB's values from 0 to 1."""
+    g, a, b, c, d = SRGB_CURVE
+    return np.where(light < c * d, light / c, (light ** (1 / g) - b) / a)
+
+
+@cache
+def srgb_profile() -> bytes:
+    return rgb_profile("sRGB", SRGB, SRGB_CURVE)
+
+
 @cache
 def adobe_rgb_profile() -> bytes:
     return rgb_profile("Compatible with Adobe RGB (1998)", _ADOBE_RGB, (563 / 256,))

@@ -1,7 +1,6 @@
 """Pixels at their full depth, in libvips. Slow to import, so it is imported where it is first needed."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -11,7 +10,7 @@ from PIL import Image
 from engine.geometry import Crop, Size
 from engine.photo.colour import describes, needs_conversion
 from engine.photo.failures import Refusal
-from engine.photo.formats import Format
+from engine.photo.formats.hdr import tone_mapped
 from engine.photo.framing import sampling_matrix
 from engine.photo.header import Header
 from engine.photo.orientation import Orientation
@@ -20,6 +19,8 @@ from engine.photo.orientation import Orientation
 _INTERPRETATIONS = {"L": ("b-w", "grey16"), "RGB": ("srgb", "rgb16"), "CMYK": ("cmyk", "cmyk")}
 _BICUBIC = pyvips.Interpolate.new("bicubic")
 _GAP = 32.0  # Lanczos alone makes reductions of up to twice this; libvips limits the size of its kernel
+
+pyvips.cache_set_max(0)  # nothing is computed twice, and a cached step would keep its whole photo in memory
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,8 @@ class Raster:
     profile: bytes
 
     @classmethod
-    def from_file(cls, path: Path, format: Format, header: Header) -> Self:
-        image = format.load(path, header)
+    def from_decoder(cls, image: pyvips.Image, header: Header) -> Self:
+        """What a format's `load` gave, as stored and in standard range."""
         if image.interpretation in ("lab", "labs"):
             image = image.colourspace("rgb16")
         if image.format in ("float", "double"):
@@ -41,7 +42,12 @@ class Raster:
             raise Refusal("its pixels are signed or 32-bit integers, which are not supported")
         mode = "CMYK" if image.interpretation == "cmyk" else "RGB" if image.bands >= 3 else "L"
         bands = min(image.bands, len(mode) + (not header.has_spare_channels))
-        return cls._of(image.extract_band(0, n=bands), mode, header.profile)
+        image = image.extract_band(0, n=bands)
+        if header.hdr_curve:
+            colours = tone_mapped(image[: len(mode)], header.hdr_curve)
+            image = colours.bandjoin(image[-1]) if bands > len(mode) else colours
+        raster = cls._of(image, mode, header.profile)
+        return raster.upright(header.exif.orientation.inverse) if header.is_decoded_upright else raster
 
     @classmethod
     def from_array(cls, samples: np.ndarray, mode: str, profile: bytes) -> Self:
@@ -70,10 +76,16 @@ class Raster:
 
     def decoded(self) -> Self:
         """Read the file to its end, so that damage anywhere in it is found now."""
-        return replace(self, image=self.image.copy_memory())
+        image = self.image
+        # NumPy asks the system for huge pages, which saves a quarter of the time of a JPEG's decode.
+        samples = np.empty((image.height, image.width, image.bands), np.uint16 if self.is_deep else np.uint8)
+        held = pyvips.Image.new_from_memory(samples.data, *self.size, image.bands, image.format)
+        image.write(held)
+        return self._of(held, self.mode, self.profile)
 
     def upright(self, orientation: Orientation) -> Self:
-        image = self.image.rot90().fliphor() if orientation.swap else self.image
+        # A turn asks for columns, and the steps before it are several times slower at those than at rows.
+        image = self.image.copy_memory().rot90().fliphor() if orientation.swap else self.image
         image = image.fliphor() if orientation.flip_x else image
         return replace(self, image=image.flipver() if orientation.flip_y else image)
 
@@ -81,7 +93,7 @@ class Raster:
         return replace(self, image=self.image.shrink(factor, factor, ceil=True)) if factor > 1 else self
 
     def cropped(self, crop: Crop, size: Size) -> Self:
-        """The crop at this size. Pixels are copied where they can be, and otherwise rounded only once."""
+        """The crop at this size. Pixels are copied where they can be, and otherwise filtered by Lanczos."""
         full = crop.pixel_size(self.size)
         enlarges = size[0] > full[0] or size[1] > full[1]
         if crop.angle or enlarges:
@@ -96,12 +108,19 @@ class Raster:
         if self.has_alpha:
             alpha = image[-1]
             image = (image[:-1] * self._peak / alpha).bandjoin(alpha)  # libvips divides by 0 to 0
-        return self._of(image.rint().cast(self.image.format), self.mode, self.profile)
+        if image.format != self.image.format:
+            image = image.rint().cast(self.image.format)
+        return self._of(image, self.mode, self.profile)
+
+    def bordered(self, size: Size) -> Self:
+        """In the middle of an opaque white ground of this size."""
+        white = [0 if self.mode == "CMYK" else self._peak] * len(self.mode) + [self._peak] * self.has_alpha
+        return replace(self, image=self.image.gravity("centre", *size, extend="background", background=white))
 
     def _premultiplied(self, image: pyvips.Image) -> pyvips.Image:
         """Weighted by alpha, so that the colour of what is transparent does not bleed into what is not."""
         if not self.has_alpha:
-            return image.cast("float")
+            return image.cast("float") if self.is_deep else image  # bytes are filtered six times as fast
         return (image[:-1] * (image[-1] / self._peak)).bandjoin(image[-1])
 
     def flattened(self) -> Self:

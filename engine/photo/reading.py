@@ -23,13 +23,21 @@ class Photo:
 
 
 def read_photo(source: Source, short_side: int | None = 256) -> Photo:
-    """The cheapest decode whose short side is at least `short_side`; None for full size. Never enlarges."""
+    """The cheapest decode whose short side is at least `short_side`; None for full size. Never enlarges.
+
+    That may be an embedded preview of the same frame, except at full size.
+    """
     if short_side is not None and short_side < 1:
         raise ValueError(f"the short side must be at least one pixel, not {short_side}")
     with opened(source) as original:
         header = original.header
-        reduced = original.reduced(max(1, min(header.size) // short_side) if short_side else 1)
-        pixels = np.array(header.exif.orientation.upright(to_srgb(reduced.image, reduced.profile)))
+        factor = max(1, min(header.size) // short_side) if short_side else 1
+        if short_side and (image := original.preview(_scaled(header.size, short_side / min(header.size)))):
+            image, profile = image.reduce(max(1, min(image.size) // short_side)), header.profile
+        else:
+            reduced = original.reduced(factor)
+            image, profile = reduced.image, reduced.profile
+        pixels = np.array(header.exif.orientation.upright(to_srgb(image, profile)))
         return Photo(pixels, header.upright_size, original.lasting())
 
 
@@ -44,10 +52,18 @@ def render_crop(source: Source | Photo, crop: Crop, long_edge: int) -> np.ndarra
         size = limit.output_size(crop, header.upright_size)
         if isinstance(source, Photo):  # its pixels have the photo's shape only to the nearest pixel
             size = size_at(crop.ratio(source.size), max(size))
-        reduced = original.reduced(max(crop.pixel_size(header.upright_size)) // max(size))
+        full = max(crop.pixel_size(header.upright_size))
         matrix = sampling_matrix(orientation.stored_crop(crop), header.size, orientation.size(size))
-        part = _sample(reduced.image, matrix / reduced.factor, orientation.size(size))
-        return np.array(orientation.upright(to_srgb(part, reduced.profile)))
+        if image := original.preview(_scaled(header.size, max(size) / full)):
+            matrix, profile = matrix * np.divide(image.size, header.size)[:, None], header.profile
+        else:
+            reduced = original.reduced(full // max(size))
+            image, matrix, profile = reduced.image, matrix / reduced.factor, reduced.profile
+        return np.array(orientation.upright(to_srgb(_sample(image, matrix, orientation.size(size)), profile)))
+
+
+def _scaled(size: Size, scale: float) -> Size:
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 def _sample(image: Image.Image, matrix: np.ndarray, size: Size) -> Image.Image:

@@ -12,11 +12,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
+from engine.geometry import Size
 from engine.photo.failures import Refusal, naming, quietly
-from engine.photo.formats import JPEG, Format, identify, jpeg, memory
+from engine.photo.formats import DNG, JPEG, RAW, Readable, identify, jpeg, memory, raw
 from engine.photo.header import Header
 
 if TYPE_CHECKING:
+    import pyvips
+
     from engine.photo.raster import Raster
 
 Source = str | os.PathLike[str] | Image.Image | np.ndarray
@@ -46,6 +49,14 @@ class Original(ABC):
     def lasting(self) -> Source:
         """A source of this photo that outlives a change of folder, and whatever the caller does to its pixels."""
 
+    def reduced_raster(self, factor: int) -> tuple["Raster", int]:
+        """The pixels at their own depth, reduced by up to `factor` where the decoder can; and by how much."""
+        return self.raster(), 1
+
+    def preview(self, least: Size) -> Image.Image | None:
+        """An embedded RGB picture of the same frame, as stored, of at least this size. Never for an export."""
+        return None
+
     def lacks_pixels(self, decoded: "Raster") -> bool:
         """Whether the decoder had to make up a part of the picture."""
         return False
@@ -67,11 +78,10 @@ def opened_file(source: str | os.PathLike[str]) -> Iterator["_File"]:
     path = Path(source)
     with naming(source):
         _check_file(path)
-        with path.open("rb") as file:
+        with path.open("rb") as file, quietly():
             format = identify(file, path.suffix)
-            with quietly():
-                header = format.read_header(file)
-        yield (_Jpeg if format is JPEG else _File)(path, format, header)
+            header = format.read_header(file)
+        yield {JPEG: _Jpeg, RAW: _Raw, DNG: _Raw}.get(format, _File)(path, format, header)
 
 
 def file_of(source: Source | None) -> Path | None:
@@ -97,16 +107,24 @@ class _File(Original):
     """Decoded by libvips, which streams, keeps 16 bits, and is not bound by Pillow's limit on size."""
 
     path: Path
-    format: Format
+    format: Readable
     header: Header
 
     def reduced(self, factor: int) -> Reduced:
-        return Reduced(self.raster().flattened().shrunk(factor).in_srgb().to_pillow(), factor, b"")
+        raster, scale = self.reduced_raster(factor)
+        rest = factor // scale
+        return Reduced(raster.flattened().shrunk(rest).in_srgb().to_pillow(), scale * rest, b"")
 
     def raster(self) -> "Raster":
+        return self._raster_of(self.format.load(self.path, self.header))
+
+    def preview(self, least: Size) -> Image.Image | None:
+        return self.format.preview(self.path, self.header, least) if self.format.preview else None
+
+    def _raster_of(self, image: "pyvips.Image") -> "Raster":
         from engine.photo.raster import Raster
 
-        return Raster.from_file(self.path, self.format, self.header)
+        return Raster.from_decoder(image, self.header)
 
     def lasting(self) -> Source:
         return self.path.absolute()
@@ -122,8 +140,20 @@ class _Jpeg(_File):
         rest = factor // scale
         return Reduced(image.reduce(rest) if rest > 1 else image, scale * rest, self.header.profile)
 
+    def reduced_raster(self, factor: int) -> tuple["Raster", int]:
+        scale = jpeg.scale_for(factor, self.header.size)
+        return self._raster_of(jpeg.load(self.path, self.header, scale)), scale
+
     def lacks_pixels(self, decoded: "Raster") -> bool:
         return jpeg.lacks_pixels(self.path, decoded.image)
+
+
+class _Raw(_File):
+    """At half size it needs no demosaicing, which is most of the work."""
+
+    def reduced_raster(self, factor: int) -> tuple["Raster", int]:
+        raster = self._raster_of(raw.load(self.path, self.header, half=factor > 1))
+        return raster, self.header.size[0] // raster.size[0]
 
 
 class _InMemory(Original):

@@ -9,7 +9,7 @@ from PIL.ExifTags import Base
 
 from engine.photo.failures import Refusal
 from engine.photo.formats import jpeg
-from engine.photo.formats.png_colour import declared_profile
+from engine.photo.formats.declared_colour import declared_profile
 from engine.photo.header import Header, check_size
 from engine.photo.metadata.exif import Exif, Tag
 

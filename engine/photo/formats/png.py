@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, BinaryIO
 from PIL.PngImagePlugin import putchunk
 
 from engine.photo.failures import CUT_SHORT, Refusal
-from engine.photo.formats.png_colour import declared_profile
+from engine.photo.formats import hdr
+from engine.photo.formats.declared_colour import declared_profile
 from engine.photo.formats.streaming import stream
 from engine.photo.header import Header, check_size
 from engine.photo.metadata import iptc
@@ -44,7 +45,7 @@ def read_header(file: BinaryIO) -> Header:
             else:
                 chunks[kind] = _inflate(body.split(b"\0", 1)[1][1:]) if kind == b"iCCP" else body
     density = chunks.get(b"pHYs", b"")
-    return Header(
+    header = Header(
         size,
         icc=chunks.get(b"iCCP") or _raw_profile(texts, "icc") or _declared_profile(chunks, colour_type),
         exif=Exif.from_block(chunks.get(b"eXIf") or _raw_profile(texts, "exif") or _raw_profile(texts, "APP1")),
@@ -54,6 +55,7 @@ def read_header(file: BinaryIO) -> Header:
         texts=texts,
         ppi=round(int.from_bytes(density[:4]) * _INCH, 1) if density[8:] == b"\1" else None,
     )
+    return hdr.declared(header, chunks.get(b"cICP", b""))
 
 
 def _declared_profile(chunks: Mapping[bytes, bytes], colour_type: int) -> bytes:

@@ -6,7 +6,6 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-import numpy as np
 from PIL import TiffTags
 from PIL.ExifTags import Base
 from PIL.TiffImagePlugin import TiffImageFile
@@ -23,11 +22,9 @@ if TYPE_CHECKING:
 
     from engine.photo.raster import Raster
 
-_RAW_PHOTOMETRICS = (32803, 34892)  # a colour filter array; linear raw
 _YCBCR, _LAB = 6, 8
 _JPEG = (6, 7)  # of Compression
 _RARE_COMPRESSIONS = {34925: "LZMA", 50000: "Zstandard"}
-_PREVIEW = 1  # of NewSubfileType
 _ONLY_IN_JPEG = (
     Base.YCbCrPositioning,
     Base.ComponentsConfiguration,
@@ -38,15 +35,12 @@ _ONLY_IN_JPEG = (
 
 def read_header(file: BinaryIO) -> Header:
     exif = Exif.from_file(file)
-    if exif.value(Base.PhotometricInterpretation) in _RAW_PHOTOMETRICS or (
-        exif.value(Base.NewSubfileType) == _PREVIEW and Base.SubIFDs in exif.main
-    ):
-        raise Unsupported("camera RAW")
     if Base.ImageWidth not in exif.main or Base.ImageLength not in exif.main:
         raise Refusal(DAMAGED)
-    if not main_directory_is_whole(file):  # most writers put it last, with the ICC profile
+    # Most writers put the directory last, with the ICC profile.
+    if not main_directory_is_whole(file) or exif.pixels_end > file.seek(0, os.SEEK_END):
         raise Refusal(CUT_SHORT)
-    header = Header(
+    return Header(
         (exif.value(Base.ImageWidth), exif.value(Base.ImageLength)),
         icc=exif.block(Base.InterColorProfile),
         exif=exif,
@@ -54,15 +48,6 @@ def read_header(file: BinaryIO) -> Header:
         iptc=exif.block(Base.IPTCNAA) or iptc.from_resources(exif.block(Base.ImageResources)),
         has_spare_channels=exif.value(Base.ExtraSamples) == 0,
     )
-    for offsets, lengths in (
-        (Base.StripOffsets, Base.StripByteCounts),
-        (Base.TileOffsets, Base.TileByteCounts),
-    ):
-        if offsets in exif.main and lengths in exif.main:
-            end = np.max(np.add(exif.main[offsets].value, exif.main[lengths].value))
-            if end > file.seek(0, os.SEEK_END):
-                raise Refusal(CUT_SHORT)
-    return header
 
 
 def load(path: Path, header: Header) -> "pyvips.Image":

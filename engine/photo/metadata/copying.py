@@ -48,4 +48,6 @@ def _attachments(original: Header) -> list[str]:
     notes = [note for note, marks in _ATTACHMENTS.items() if any(mark in packets for mark in marks)]
     if original.has_gain_map:
         notes.append("The HDR gain map was left out, so the copy shows in standard range.")
+    if original.hdr_curve:
+        notes.append("The original is HDR, and the copy was tone-mapped to standard range.")
     return notes

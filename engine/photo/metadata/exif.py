@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Any, BinaryIO, NamedTuple, Self
 
+import numpy as np
 from PIL import TiffTags
 from PIL.ExifTags import IFD, Base
 from PIL.TiffImagePlugin import ImageFileDirectory_v2
@@ -17,6 +18,7 @@ from PIL.TiffImagePlugin import ImageFileDirectory_v2
 from engine.photo.orientation import Orientation
 
 INTEROP_INDEX = 1
+_OLYMPUS = {b"IIRO": b"*\0", b"IIRS": b"*\0", b"MMOR": b"\0*"}  # TIFF under another signature
 _MALFORMED = (SyntaxError, ValueError, TypeError, IndexError, OverflowError, OSError, struct.error)
 
 
@@ -90,6 +92,13 @@ class Exif:
             return float(self.value(Base.XResolution)) * per_inch if per_inch else None
         return None
 
+    @property
+    def pixels_end(self) -> int:
+        """The offset at which the last strip or tile of a TIFF directory ends."""
+        pairs = (Base.StripOffsets, Base.StripByteCounts), (Base.TileOffsets, Base.TileByteCounts)
+        found = [(self.main[a].value, self.main[b].value) for a, b in pairs if a in self.main and b in self.main]
+        return max((int(np.max(np.add(*pair))) for pair in found), default=0)
+
     def to_bytes(self) -> bytes:
         """A TIFF structure, with the main directory last."""
         order = "<" if self.byte_order == b"II" else ">"
@@ -109,6 +118,13 @@ class Exif:
         return bytes(body)
 
 
+def sub_directories(file: BinaryIO, exif: Exif) -> list[Directory]:
+    """The further pictures that the main directory points to."""
+    offsets = exif.main[Base.SubIFDs].value if Base.SubIFDs in exif.main else ()
+    offsets = offsets if isinstance(offsets, tuple) else (offsets,)
+    return [read_directory(file, _head(file), Tag(TiffTags.LONG, offset), None) for offset in offsets]
+
+
 def main_directory_is_whole(file: BinaryIO) -> bool:
     """Pillow stops at the first value that the file lacks, before it has reached the link to the next directory."""
     directory = _directory(_head(file), None)
@@ -120,6 +136,7 @@ def main_directory_is_whole(file: BinaryIO) -> bool:
 def _head(file: BinaryIO) -> bytes:
     file.seek(0)
     head = file.read(16)
+    head = head[:2] + _OLYMPUS.get(head[:4], head[2:4]) + head[4:]
     return head if b"+" in head[2:4] else head[:8]  # BigTIFF's is longer
 
 

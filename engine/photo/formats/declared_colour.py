@@ -1,4 +1,4 @@
-"""The colour space that a PNG declares in chunks other than an ICC profile."""
+"""The colour space that a file declares without an ICC profile: in a PNG's chunks, or in the codes of H.273."""
 
 from collections.abc import Sequence
 
@@ -7,16 +7,20 @@ import numpy as np
 from engine.photo import profiles
 from engine.photo.profiles import SRGB, SRGB_CURVE, Chromaticities, Curve
 
-_NAME = "From PNG colour chunks"
-# The codes of ITU-T H.273. Screens show the video curves (1, 6, 14 and 15) as sRGB's.
+_NAME = "As declared by the original"
+# The codes of ITU-T H.273. Screens show the video curves (1, 6, 14 and 15), and none (2), as sRGB's.
 _PRIMARIES = {1: SRGB, 9: profiles.REC_2020, 12: profiles.DISPLAY_P3}
-_CURVES: dict[int, Curve] = {4: (2.2,), 5: (2.8,), 8: (1.0,), **dict.fromkeys((1, 6, 13, 14, 15), SRGB_CURVE)}
+_CURVES: dict[int, Curve] = {4: (2.2,), 5: (2.8,), 8: (1.0,), **dict.fromkeys((1, 2, 6, 13, 14, 15), SRGB_CURVE)}
 
 
 def declared_profile(
-    is_grey: bool, says_srgb: bool, gamma: float | None, chromaticities: Sequence[float] | None, codes: bytes = b""
+    is_grey: bool = False,
+    says_srgb: bool = False,
+    gamma: float | None = None,
+    chromaticities: Sequence[float] | None = None,
+    codes: bytes = b"",
 ) -> bytes:
-    """A profile for the sRGB, gAMA, cHRM and cICP chunks. Empty where they mean sRGB, or make no sense."""
+    """A profile for the sRGB, gAMA and cHRM chunks, or the codes of cICP and nclx. Empty for sRGB, or nonsense."""
     space: Chromaticities = SRGB
     curve = SRGB_CURVE
     if len(codes) == 4 and codes[0] in _PRIMARIES and codes[1] in _CURVES:
