@@ -1,6 +1,7 @@
 """Writes a cropped copy: a master, or one for the web."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,14 +11,14 @@ from engine.geometry import Crop, Size
 from engine.photo.failures import Refusal, naming
 from engine.photo.formats import BY_SUFFIX, JPEG, Format
 from engine.photo.framing import Framing
+from engine.photo.header import check_size
+from engine.photo.negative import Negative
 from engine.photo.options import ExportOptions
-from engine.photo.sources import Source, opened
+from engine.photo.sources import Source, name_of
 from engine.photo.writing import check_destination, write_new
 
 if TYPE_CHECKING:
     from engine.photo.raster import Raster
-
-_INCOMPLETE = "The original is damaged: its last rows are missing, and show as grey."
 
 
 @dataclass(frozen=True)
@@ -28,37 +29,44 @@ class Exported:
 
 
 def export(
-    source: Source,
+    source: Source | Negative,
     crop: Crop,
     destination: str | os.PathLike[str],
     options: ExportOptions = ExportOptions(),  # noqa: B008 (it is frozen)
+    wanted: Callable[[Exported, bytes], bool] = lambda copy, data: True,
 ) -> Exported:
-    """Write a crop of the full-size photo, in the format that the destination's suffix names."""
+    """Write a crop of the full-size photo, in the format that the destination's suffix names.
+
+    Copies of one `Negative` share its decode. `wanted` sees the finished file, and says whether to write it.
+    """
     from engine.photo.metadata.copying import header_for_copy  # lxml is slow to import
 
-    path = Path(destination)
-    check_destination(path, options.overwrite, source)
+    path, negative = Path(destination), source if isinstance(source, Negative) else Negative(source)
+    check_destination(path, options.overwrite, negative.source)
     format = _format_for(path, options.web)
-    with opened(source) as original:
-        header = original.header
+    header = negative.header
+    with naming(name_of(negative.source)):
         if not crop.is_inside(header.upright_size):
             raise Refusal("the crop reaches outside the photo")
-        size = options.output_size(crop, header.upright_size)
-        if max(size) > format.longest_edge:
-            raise PhotoError(path, f"a {format.name} file is at most {format.longest_edge} pixels long")
-        raster = original.raster().decoded()
-        damage = [_INCOMPLETE] if original.lacks_pixels(raster) else []
+        size, inside = options.output_size(crop, header.upright_size), options.picture_size(crop, header.upright_size)
+        check_size(size)
+        modified_ns = negative.modified_ns if options.keep_date else None
+    if max(size) > format.longest_edge:
+        raise PhotoError(path, f"a {format.name} file is at most {format.longest_edge} pixels long")
 
     with naming(path, f"the copy could not be encoded as {format.name}"):
-        raster = raster.upright(header.exif.orientation).cropped(crop, size)
+        raster = negative.cropped(crop, inside)
         raster, notes = (raster.flattened().in_srgb().in_8_bits(), []) if options.web else _fit(raster, format)
-        framing = Framing(crop, header.size, header.exif.orientation, size)
-        copy, lost = header_for_copy(header, framing, raster.profile, format, options)
-        data = format.encode(raster, copy, options.quality)
+        filled = inside[0] / size[0], inside[1] / size[1]
+        framing = Framing(crop, header.size, header.exif.orientation, size, filled)
+        described, lost = header_for_copy(header, framing, raster.profile, format, options)
+        data = format.encode(raster if inside == size else raster.bordered(size), described, options.quality)
     if options.size and size != tuple(options.size):
         notes.append(f"The crop has another shape than the size asked for, so it is {size[0]}×{size[1]}.")
-    write_new(path, data, options.overwrite, source)
-    return Exported(path, size, (*damage, *notes, *lost))
+    copy = Exported(path, size, (*negative.damage, *notes, *lost))
+    if wanted(copy, data):
+        write_new(path, data, options.overwrite, negative.source, modified_ns)
+    return copy
 
 
 def _format_for(path: Path, web: bool) -> Format:

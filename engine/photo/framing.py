@@ -24,6 +24,7 @@ class Framing:
     stored_size: Size
     orientation: Orientation
     size: Size  # of the copy
+    filled: tuple[float, float] = (1.0, 1.0)  # the shares of its width and height that lie between its borders
 
     def remap(self, box: Box) -> Box | None:
         """A box of the stored pixels as a box of the copy; None if its centre was cut off."""
@@ -35,5 +36,6 @@ class Framing:
             return None
         # A turn moves the box but does not swell it: a face stays as large as it was.
         half = np.ptp(corners, axis=0) / np.linalg.norm(matrix[:, :2], axis=0) / 2
-        left, top, right, bottom = np.concatenate([centre - half, centre + half]).clip(0, 1).tolist()
+        box_in_crop = np.concatenate([centre - half, centre + half]).clip(0, 1)
+        left, top, right, bottom = (0.5 + (box_in_crop - 0.5) * (self.filled * 2)).tolist()
         return left, top, right, bottom

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from engine.geometry import Crop, Size, size_at
+from engine.geometry import MAX_RATIO, Crop, Size, largest_crop, size_at
 from engine.photo.header import MAX_MEGAPIXELS
 
 
@@ -18,6 +18,8 @@ class ExportOptions:
     web: bool = False  # an sRGB JPEG without location or serial numbers, in place of a master
     ppi: float | None = None  # None keeps the original's
     overwrite: bool = False
+    borders: float | None = None  # width over height of a white ground that the whole crop is set on
+    keep_date: bool = False  # give the copy the date of its original's file
 
     def __post_init__(self) -> None:
         if self.long_edge is not None and not _is_count(self.long_edge):
@@ -33,9 +35,17 @@ class ExportOptions:
             raise ValueError(f"the quality must be a whole number from 1 to 100, not {self.quality!r}")
         if self.ppi is not None and not is_ppi(self.ppi):
             raise ValueError(f"the resolution must be from 1 to 65535 pixels per inch, not {self.ppi!r}")
+        if self.borders is not None and not (
+            isinstance(self.borders, Real) and 1 / MAX_RATIO <= self.borders <= MAX_RATIO
+        ):
+            raise ValueError(f"the borders need a width over height up to {MAX_RATIO:g}:1, not {self.borders!r}")
 
     def output_size(self, crop: Crop, photo_size: Size) -> Size:
-        """The size in pixels that this crop of a photo is exported at."""
+        """The size in pixels that this crop of a photo is exported at, with its borders."""
+        if self.borders:
+            width, height = crop.pixel_size(photo_size)
+            ground = max(width, math.ceil(height * self.borders)), max(height, math.ceil(width / self.borders))
+            crop, photo_size = largest_crop(self.borders, ground), ground
         ratio, full = crop.ratio(photo_size), crop.pixel_size(photo_size)
         if self.size is None:
             return size_at(ratio, int(self.long_edge)) if self.long_edge and self.long_edge < max(full) else full
@@ -44,6 +54,14 @@ class ExportOptions:
         # A crop that misses the shape only by a pixel, of its own or of the copy, was meant to have it.
         slack = max(1.0, min(max(fitted) / max(full), max(fitted) / 200))
         return (width, height) if min(abs(width / ratio - height), abs(height * ratio - width)) <= slack else fitted
+
+    def picture_size(self, crop: Crop, photo_size: Size) -> Size:
+        """The `output_size` less its borders."""
+        size = self.output_size(crop, photo_size)
+        if not self.borders:
+            return size
+        inside = ExportOptions(size=size).output_size(crop, photo_size)
+        return inside if self.size else min(inside, crop.pixel_size(photo_size))
 
 
 def is_ppi(value: object) -> bool:

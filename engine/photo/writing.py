@@ -1,5 +1,6 @@
 """The one safe writer: a whole file or nothing, and never over a file that should stay."""
 
+import errno
 import os
 import secrets
 from collections.abc import Iterator
@@ -10,21 +11,33 @@ from engine.errors import PhotoError
 from engine.photo.sources import Source, file_of
 
 _EXISTS = "the file already exists, and overwriting was not asked for"
+_PARTS = f".*.recomposer-{'[0-9a-f]' * 8}.part"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class DiskFullError(PhotoError):
+    """The disk, or this user's share of it, has no room for the file."""
 
 
 def write_new(
-    destination: str | os.PathLike[str], data: bytes, overwrite: bool = False, source: Source | None = None
+    destination: str | os.PathLike[str],
+    data: bytes,
+    overwrite: bool = False,
+    source: Source | None = None,
+    modified_ns: int | None = None,
 ) -> None:
     """Write `data` under a hidden name that ends in .part, and give it its real name once it is whole."""
     path = Path(destination)
     check_destination(path, overwrite, source)
-    part = path.with_name(f".{path.stem[:32]}.{secrets.token_hex(4)}.part")
-    with _writing(path):
+    part = path.with_name(f".{path.stem[:32]}.recomposer-{secrets.token_hex(4)}.part")
+    with writing(path):
         try:
             with part.open("xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+            if modified_ns is not None:
+                os.utime(part, ns=(modified_ns, modified_ns))
             if overwrite:
                 part.replace(path)
             else:
@@ -34,9 +47,16 @@ def write_new(
                 part.unlink()
 
 
+def remove_parts(folder: Path) -> None:
+    """Remove what `write_new` left unfinished when it was killed. Other programs' .part files stay."""
+    with suppress(OSError):
+        for part in folder.glob(_PARTS):
+            part.unlink()
+
+
 def check_destination(path: Path, overwrite: bool, source: Source | None) -> None:
     """Refuse a destination that is sure to fail, before any work is spent on it."""
-    with _writing(path):
+    with writing(path):
         original = file_of(source)
         if original and original.exists() and path.exists() and path.samefile(original):
             raise PhotoError(path, "this is the original photo, which is never overwritten")
@@ -66,11 +86,13 @@ def _name_without_replacing(part: Path, path: Path) -> None:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
+    """Raise an OSError inside the block as a PhotoError that says why `path` cannot be written."""
     try:
         yield
     except FileExistsError as error:
         raise PhotoError(path, _EXISTS) from error
     except OSError as error:
         reason = (error.strerror or str(error)).lower()
-        raise PhotoError(path, f"cannot write to the folder {path.parent}: {reason}") from error
+        kind = DiskFullError if error.errno in _NO_ROOM else PhotoError
+        raise kind(path, f"cannot write to the folder {path.parent}: {reason}") from error

@@ -1,0 +1,29 @@
+"""Why a suggested crop deserves a look. Doubts are for the few: a shoot that is half doubtful has none."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.analysis import Suggestion
+from engine.geometry import Crop, Size, iou
+from engine.photo import ExportOptions
+
+# Tuned on validation photos, so that about one crop in twenty has a rival.
+_CLOSE = 0.03  # in points of score
+_UNLIKE = 0.4  # in overlap
+
+
+def too_few_pixels(crop: Crop, photo_size: Size, options: ExportOptions) -> list[str]:
+    width, height = crop.pixel_size(photo_size)
+    wanted = options.long_edge or max(options.size or (0,))
+    if max(width, height) >= wanted:
+        return []
+    return [f"Too few pixels: {width}×{height}, " + ("so it is enlarged." if options.size else f"short of {wanted}.")]
+
+
+def close_rivals(suggestions: Sequence[Suggestion]) -> list[str]:
+    best, *others = suggestions
+    for other in others:
+        if best.score - other.score < _CLOSE and iou(np.array([best.crop.box]), np.array([other.crop.box])) < _UNLIKE:
+            return ["A quite different crop scores about as well."]
+    return []

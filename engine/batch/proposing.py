@@ -1,0 +1,91 @@
+"""Chooses each photo's crops: the user's own where there are any, and else the model's."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+
+from engine.analysis import Analysis
+from engine.batch import doubts
+from engine.batch.brief import Brief
+from engine.batch.bursts import Bursts, framed_like
+from engine.batch.control import Control
+from engine.batch.outcomes import cause_of, stopping
+from engine.batch.planning import Item, Plan
+from engine.batch.pool import in_order
+from engine.batch.proposals import Failure, Origin, Pick, Proposal, Scored
+from engine.batch.recipe import Recipe, Target
+from engine.edits import EditsError, Identity, SavedEdits
+from engine.errors import PhotoError
+from engine.geometry import Crop
+from engine.photo.failures import naming
+from engine.recomposer import Recomposer
+
+UNFORESEEN = "it could not be cropped"
+_READING = {"JPEG": 1, "RAW": 6, "DNG": 6}  # bytes a pixel to read a photo small; other formats are decoded whole
+
+
+def propose(recomposer: Recomposer, plan: Plan, control: Control | None = None) -> Iterator[Proposal | Failure]:
+    """One for each item of the plan, in its order. Nothing is written."""
+    with stopping(), closing(SavedEdits()) as saved:
+        work = partial(_propose, recomposer_for(recomposer, plan), plan.recipe, saved, Bursts(plan.items))
+        yield from in_order(work, plan.items, memory_to_read, control or Control())
+
+
+def recomposer_for(recomposer: Recomposer, plan: Plan) -> Recomposer:
+    """With the recipe's taste, if it names one."""
+    recomposer.warm_up()
+    return recomposer.with_taste(plan.recipe.taste or recomposer.taste)
+
+
+def memory_to_read(item: Item) -> float:
+    return math.prod(item.size) * _READING.get(item.format, 8)
+
+
+def _propose(
+    recomposer: Recomposer, recipe: Recipe, saved: SavedEdits, bursts: Bursts, item: Item
+) -> Proposal | Failure:
+    if item.problem:
+        return Failure(item.path, item.problem)
+    try:
+        with naming(item.path, UNFORESEEN):
+            analysis = recomposer.analyze(item.path)
+            identity = Identity.of(item.path, analysis.photo)
+            return proposal_for(Brief(item, recipe, saved.load(identity)), analysis, identity, bursts)
+    except EditsError:
+        raise
+    except PhotoError as error:
+        return Failure(item.path, cause_of(error, item.path))
+    finally:
+        bursts.framed(item, {})
+
+
+def proposal_for(brief: Brief, analysis: Analysis, identity: Identity, bursts: Bursts) -> Proposal:
+    item, recipe = brief.item, brief.recipe
+    before = bursts.crops_before(item, identity)
+    picks = {target.name: _pick(brief, target, analysis, before.get(target.name)) for target in recipe.targets}
+    bursts.framed(item, {name: pick.crop for name, pick in picks.items() if brief.is_plain}, identity)
+    return Proposal(item.path, identity, picks, brief.within)
+
+
+def _pick(brief: Brief, target: Target, analysis: Analysis, before: Crop | None) -> Pick:
+    aspect, steering, within = brief.aspect(target), brief.steering, brief.within
+    angle = (analysis.tilt or 0.0) if brief.recipe.level and not within else 0.0
+    suggestions = analysis.suggest(aspect, steering=steering, angle=angle, within=within)
+    best = suggestions[0]
+    crop, origin = brief.settled(target) or (best.crop, Origin.SUGGESTED)
+    may_follow = origin is Origin.SUGGESTED and brief.is_plain
+    if before and may_follow and (alike := framed_like(before, best.crop, analysis, steering)):
+        crop, origin = alike, Origin.BURST
+
+    uncropped, doubted = brief.uncropped(target), list[str]()
+    if origin in (Origin.SUGGESTED, Origin.BURST) and not uncropped:
+        doubted += map(str, best.warnings)
+        if not brief.recipe.writes_xmp(brief.item.path):
+            options = brief.recipe.options(target, crop.pixel_size(analysis.size))
+            doubted += doubts.too_few_pixels(crop, analysis.size, options)
+        if origin is Origin.SUGGESTED:
+            doubted += doubts.close_rivals(suggestions)
+    score = best.score if crop == best.crop else analysis.score([crop])[0]
+    scored = tuple(Scored(suggestion.crop, suggestion.score) for suggestion in suggestions)
+    return Pick(aspect, crop, score, origin, scored, tuple(doubted), uncropped)
