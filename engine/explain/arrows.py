@@ -10,7 +10,7 @@ from engine.geometry import Crop, Size, turn
 Point = tuple[float, float]
 
 # Lengths are in short sides of the crop. The arrows keep to its edges, where they hide the least.
-_INSET, _HEAD, _LABEL_GAP = 0.07, 0.055, 0.12
+_INSET, _HEAD, _LABEL_GAP = 0.07, 0.055, 0.14
 _SHIFTS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 

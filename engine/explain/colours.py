@@ -4,6 +4,7 @@ import numpy as np
 
 # Blue shows against skin, and stays apart from orange in every kind of colour blindness.
 FACE_COLOUR, PERSON_COLOUR = "#3d9bff", "#ffb000"
+HINT_COLOUR = "#ffe14d"
 
 _SCORE_STOPS = ((34, 18, 166), (126, 3, 168), (204, 71, 120), (248, 149, 64), (240, 249, 33))  # after plasma
 _SALIENCY_STOPS = ((8, 48, 84), (0, 150, 190), (150, 245, 255))

@@ -10,6 +10,7 @@ from engine.geometry import Size
 PAPER = "#1b1c1e"
 INK = "#f2f2f2"
 FAINT_INK = "#a9acb2"
+GAP = 16
 
 
 @cache
@@ -35,6 +36,10 @@ def text(words: str, width: int, size: int = 20, ink: str = FAINT_INK) -> Image.
     for number, line in enumerate(lines):
         ImageDraw.Draw(block).text((0, number * leading), line, ink, font(size))
     return block
+
+
+def heading(words: str, width: int) -> Image.Image:
+    return text(words, width, 28, INK)
 
 
 def row(blocks: Sequence[Image.Image], gap: int) -> Image.Image:

@@ -1,6 +1,6 @@
-"""What is drawn over a photo: the crop, boxes round faces and people, and the numbers of the reasons."""
+"""What is drawn over a photo: the crop, lines, boxes round faces and people, and the numbers of the reasons."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -30,6 +30,18 @@ def draw_frame(picture: Image.Image, crop: Crop) -> None:
             pen.line([*start, *(start + length)], fill=110, width=_FINE)
     pen.polygon(corners.ravel().tolist(), outline=255, width=2 * _FINE)
     picture.paste("white", mask=mask.reduce(_FINE))
+
+
+def draw_lines(picture: Image.Image, lines: Collection[np.ndarray], colour: str, width: int) -> None:
+    """(n, 2) polylines in pixels, with round ends and a dark rim."""
+    for ink, thickness in ((PAPER, (width + 2) * _FINE), (colour, width * _FINE)):
+        mask = Image.new("L", (picture.width * _FINE, picture.height * _FINE))
+        pen = ImageDraw.Draw(mask)
+        for line in lines:
+            pen.line((line * _FINE).ravel().tolist(), fill=255, width=thickness)
+            for point in line * _FINE:
+                pen.circle(point.tolist(), thickness / 2 - 0.5, fill=255)
+        picture.paste(ink, mask=mask.reduce(_FINE))
 
 
 def draw_boxes(picture: Image.Image, boxes: Iterable[Crop], colour: str, radius: int) -> None:

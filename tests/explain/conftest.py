@@ -3,8 +3,15 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from engine import WHOLE, Crop, Photo, read_photo
+from engine import ATTRIBUTES, PATTERNS, WHOLE, Composition, Crop, Hint, Photo, read_photo
+from engine.critique.hints import TURNS, moved
 from engine.geometry import OUTSIDE
+
+
+def made_up_hint(direction, crop=WHOLE, size=(300, 200), share=0.2):
+    magnitude = 100 * share if direction in TURNS else share
+    frame = moved(crop, direction, magnitude, size)
+    return Hint(direction, magnitude, 0.8, frame, frame.is_inside(size))
 
 
 @dataclass
@@ -26,6 +33,17 @@ class MadeUpAnalysis:
 
     def score(self, crops):
         return [3.0] * len(crops)
+
+    def hint(self):
+        return made_up_hint("clockwise", size=self.size)
+
+    def composition(self, crop):
+        return Composition(3.0, (0, 0.2, 0.6, 0.2, 0), dict.fromkeys(ATTRIBUTES, 0.5), dict.fromkeys(PATTERNS, 1 / 8))
+
+
+@pytest.fixture
+def hint_of():
+    return made_up_hint
 
 
 @pytest.fixture

@@ -1,11 +1,13 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from engine import Crop, PhotoError
+from engine import ATTRIBUTES, PATTERNS, WHOLE, Crop, PhotoError
 from engine.explain import write_explanation
+from engine.explain.sheet import _sheet
 
 GREEN = (20, 200, 40)
 
@@ -37,6 +39,22 @@ def test_a_turned_crop_is_drawn_turned(analysis, tmp_path):
     write_explanation(analysis, suggestion(), tmp_path / "straight.png")
     write_explanation(analysis, suggestion(5), tmp_path / "turned.png")
     assert (tmp_path / "straight.png").read_bytes() != (tmp_path / "turned.png").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"score": 4.0},
+        {"distribution": (0, 0, 0.2, 0.2, 0.6)},
+        {"attributes": dict.fromkeys(ATTRIBUTES, 1.0)},
+        {"patterns": dict.fromkeys(PATTERNS, 0.0) | {"quadrants": 1.0}},
+    ],
+)
+def test_each_part_of_the_crop_s_report_is_drawn(analysis, change):
+    report = analysis.composition(WHOLE)
+    plain = _sheet(analysis, suggestion())
+    analysis.composition = lambda crop: report if crop == WHOLE else replace(report, **change)
+    assert _sheet(analysis, suggestion()) != plain
 
 
 def test_a_file_is_replaced_only_when_asked(analysis, tmp_path):
