@@ -64,7 +64,7 @@ class Analysis:
         self._habits = habits
         self._backend = backend
         self._scene = Scene(backend, photo.pixels, photo.size)
-        self._critic = Critic(photo, self._scene, backend)
+        self._critic = Critic(photo, backend)
 
     @property
     def size(self) -> Size:
@@ -132,7 +132,7 @@ class Analysis:
 
     def hint(self, crop: Crop = WHOLE) -> Hint:
         """How this frame should move, if at all. It shares one more pass of the network with `composition`."""
-        return self._critic.hint(crop)
+        return self._critic.hint(crop, self.score)
 
     def composition(self, crop: Crop = WHOLE) -> Composition:
         """How this frame is composed, seen as a picture of its own."""

@@ -1,6 +1,7 @@
 """Where a program starts: holds the model, analyses photos and exports their crops."""
 
 from copy import copy
+from functools import lru_cache
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -8,9 +9,10 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from engine.analysis import Analysis
+from engine.errors import DeviceError
 from engine.geometry import Crop
 from engine.photo import Exported, ExportOptions, Photo, Source, export, read_photo
-from engine.runtime.backend import Backend, Device, has_cuda, open_backend
+from engine.runtime.backend import Backend, Device, has_cuda, open_cpu, open_cuda
 
 if TYPE_CHECKING:
     from engine.taste import Taste
@@ -28,8 +30,6 @@ class Recomposer:
     ) -> None:
         """`weights` is a folder that training exported; by default, the shipped model."""
         self.taste = taste
-        self.device_trouble: str | None = None
-        """Why the work went back from the GPU to the CPU, if it did."""
         self._weights = Path(weights or str(files("engine.weights")))
         self._loading = Lock()
         self._loaded: Backend | None = None
@@ -59,8 +59,21 @@ class Recomposer:
         if device not in DEVICES:
             raise ValueError(f"the device must be one of {', '.join(DEVICES)}, not {device!r}")
         if device not in ("auto", self.device):
-            self._loaded = open_backend("cuda", self._weights) if device == "cuda" else None
-        self._may_move, self.device_trouble = device == "auto" and self.device == "cpu", None
+            self._loaded = open_cuda(self._weights) if device == "cuda" else None
+        self._may_move = device == "auto" and self.device == "cpu"
+        self._refusal: str | None = None
+
+    def for_batch(self) -> Self:
+        """Another `Recomposer` for a pool of threads that take a photo each: on the CPU, each keeps to one core."""
+        other = copy(self)
+        if self.device == "cpu":
+            other._loaded = _one_core_each(self._weights)
+        return other
+
+    @property
+    def device_trouble(self) -> str | None:
+        """Why the work is on the CPU although there is a GPU, if that has failed."""
+        return self._refusal or (self._loaded.trouble if self._loaded else None)
 
     @property
     def device(self) -> Device:
@@ -71,7 +84,11 @@ class Recomposer:
         """Load the model now. With "auto", also move to a GPU: that takes seconds, which only long work repays."""
         self._backend()
         if self._may_move and has_cuda():
-            self._loaded, self._may_move = open_backend("cuda", self._weights), False
+            self._may_move = False
+            try:
+                self._loaded = open_cuda(self._weights)
+            except DeviceError as error:
+                self._refusal = f"{error} The work stays on the CPU."
 
     def analyze(self, source: Source | Photo) -> Analysis:
         """Analyse a path, a PIL image or an RGB array. Raises `PhotoError` if it cannot be read."""
@@ -91,5 +108,10 @@ class Recomposer:
 
     def _backend(self) -> Backend:
         with self._loading:
-            self._loaded = self._loaded or open_backend("cpu", self._weights)
+            self._loaded = self._loaded or open_cpu(self._weights)
             return self._loaded
+
+
+@lru_cache(maxsize=1)
+def _one_core_each(weights: Path) -> Backend:
+    return open_cpu(weights, threads=1)

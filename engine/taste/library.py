@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -34,18 +35,19 @@ def load_taste(name_or_file: str | os.PathLike[str]) -> Taste:
         return Taste.decoded(unquote(path.stem), path.read_bytes())
 
 
-def save_taste(taste: Taste, replace: bool = False) -> Path:
-    path = place_for(taste.name, replace)
+def save_taste(taste: Taste, overwrite: bool = False) -> tuple[Taste, Path]:
+    """Gives the taste under its name as it is listed, and its file."""
+    path = check_name(taste.name, overwrite)
     with _naming(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_new(path, taste.encoded(), overwrite=replace)
-    return path
+        write_new(path, taste.encoded(), overwrite)
+    return replace(taste, name=unquote(path.stem)), path
 
 
 def rename_taste(name: str, new_name: str) -> str:
     """Gives the new name as it is listed. No other taste is replaced."""
     path = _known(name)
-    target = _file(new_name) if _find(new_name) == path else place_for(new_name, replace=False)
+    target = _file(new_name) if _find(new_name) == path else check_name(new_name)
     with _naming(path):
         path.rename(target)
     return unquote(target.stem)
@@ -61,11 +63,13 @@ def has_taste(name: str) -> bool:
     return _find(name) is not None
 
 
-def place_for(name: str, replace: bool) -> Path:
-    """The file for a taste of this name, if it may be written."""
+def check_name(name: str, overwrite: bool = False) -> Path:
+    """The file for a taste of this name, or a `TasteError` if it may not be written."""
     taken = _find(name)
-    if taken and not replace:
-        raise TasteError(f"there is already a taste named “{unquote(taken.stem)}”: replace it, or choose another name")
+    if taken and not overwrite:
+        raise TasteError(
+            f"there is already a taste named “{unquote(taken.stem)}”: overwrite it, or choose another name"
+        )
     return taken or _file(name)
 
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from recomposer_app.cli import crop, explain, options, suggest, window
+from recomposer_app.cli import batch, critique, crop, explain, learn, options, suggest, window
 from recomposer_app.cli.report import printable
 
 
@@ -27,8 +27,11 @@ class _Commands(click.Group):
     "recomposer",
     cls=_Commands,
     commands=[
+        batch.batch,
+        critique.critique,
         crop.crop,
         explain.explain,
+        learn.learn,
         suggest.suggest,
         window.open_window,
     ],
@@ -37,12 +40,13 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="recomposer", prog_name="recomposer")
+@options.taste
 @options.device
 @click.pass_context
-def main(context: click.Context, device: str) -> None:
+def main(context: click.Context, taste: str | None, device: str) -> None:
     """Rank crops of a photo at any aspect, and see why. Without a command, this opens the window."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack the letters of a file's name
-    context.default_map = {command: {"device": device} for command in main.commands}
+    context.default_map = {command: {"device": device, "taste": taste} for command in main.commands}
     if context.invoked_subcommand is None:
-        context.invoke(window.open_window, device=device)
+        context.invoke(window.open_window, taste=taste, device=device)
