@@ -6,9 +6,15 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from engine.cropping.steering import Steering
 from engine.geometry import WHOLE, Crop, Size
-from engine.photo import Photo, render_crop
+from engine.photo import Photo, is_raw, render_crop
+
+_SLACK = 8  # levels: allows for another version of a decoder
+_ALIKE = 0.8  # the previews of real RAW and HEIC files correlate with their full pictures by over 0.95
+_HEIF = (".heic", ".heif", ".hif")
 
 
 class State(StrEnum):
@@ -93,5 +99,11 @@ class Identity:
     def matches(self, other: "Identity") -> bool:
         if (self.path, self.size, len(self.miniature)) != (other.path, other.size, len(other.miniature)):
             return False
-        # A few levels of slack allow for another version of a decoder.
-        return all(abs(a - b) <= 8 for a, b in zip(self.miniature, other.miniature, strict=True))
+        pair = np.array([[*self.miniature], [*other.miniature]], float)
+        if abs(pair[0] - pair[1]).max(initial=0) <= _SLACK:
+            return True
+        if not (is_raw(self.path) or self.path.suffix.lower() in _HEIF):
+            return False
+        # These may be read from a preview, which has tones of its own, and which Lightroom may draw anew.
+        greys = pair.reshape(2, -1, 3).mean(axis=2)
+        return bool(greys.std(axis=1).all() and np.corrcoef(greys)[0, 1] > _ALIKE)
