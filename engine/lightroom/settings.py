@@ -27,6 +27,11 @@ class Settings:
     has_colour_edits: bool = False  # develop settings, other than the crop, that Recomposer cannot render
     ours: bool = False  # the crop is a suggestion that Recomposer wrote, and nobody has changed it
 
+    @property
+    def bounds(self) -> Crop | None:
+        """The photographer's crop, inside which suggestions stay. An earlier suggestion does not fence in the next."""
+        return None if self.ours else self.crop
+
 
 def read_settings(path: str | os.PathLike[str], facts: Facts | None = None) -> Settings:
     """Raises `PhotoError`, which names the sidecar if that is the file that cannot be read."""

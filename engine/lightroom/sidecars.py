@@ -89,9 +89,8 @@ def replace_sidecar(path: Path, content: bytes) -> None:
 def own_sidecar(photo: Path) -> Sidecar | None:
     """Adobe's sidecar, unless it describes another file of the same name."""
     path = _beside(photo, [".xmp"])
-    if path is None or is_raw(photo.stem):  # beside IMG.CR2.jpg, that name is darktable's for IMG.CR2
-        return None
-    if not is_raw(photo) and _beside(photo, RAW_SUFFIXES):
+    # The name is a RAW's in a RAW+JPEG pair, and beside IMG.CR2.jpg it is darktable's for IMG.CR2.
+    if path is None or (not is_raw(photo) and (is_raw(photo.stem) or _beside(photo, RAW_SUFFIXES))):
         return None
     sidecar = read_sidecar(path)
     if sidecar is None or sidecar.suffix == photo.suffix.lower():

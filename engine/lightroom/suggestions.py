@@ -4,16 +4,18 @@ It is kept here, and not in a private tag, because a sidecar's other values are 
 such a tag would outlive the photographer's own change to the crop, or be lost when Lightroom saves.
 """
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import astuple
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from engine import edits
 from engine.errors import PhotoError
 from engine.lightroom.crop_tags import CropTags
 from engine.photo.facts import Facts
+
+if TYPE_CHECKING:
+    import sqlite3
 
 _VERSION = 1
 _LAYOUT = f"""
@@ -56,11 +58,15 @@ def remove(row: int) -> None:
 
 
 def _path() -> Path:
-    return edits.data_folder() / "xmp-suggestions.sqlite"
+    from engine.edits import data_folder  # slow to import, like sqlite3, and a photo without a crop needs neither
+
+    return data_folder() / "xmp-suggestions.sqlite"
 
 
 @contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
+def _database() -> Iterator["sqlite3.Connection"]:
+    import sqlite3
+
     path = _path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

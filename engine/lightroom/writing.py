@@ -94,18 +94,19 @@ class _Job:
 
         rdf = sidecar.rdf if sidecar else self._new_sidecar()
         before = xmp.values(rdf)
-        if self.tags.matches(CropTags.from_values(before)):
+        # Nothing is ever applied to a RAW's pixels, so the rest of a sidecar that says so can stay.
+        after = self.tags.values() | ({ALREADY_APPLIED: "False"} if is_applied(before) else {})
+        if all(before.get(name) == text for name, text in after.items()):
             self._disown(self.photo)
             return Written(str(path))
         if sidecar:
             check_unlocked(path)
-        # Nothing is ever applied to a RAW's pixels, so the rest of such a sidecar stays.
-        after = self.tags.values() | ({ALREADY_APPLIED: "False"} if is_applied(before) else {})
         xmp.assign(rdf, self._missing(rdf) | after)
         content = xmp.serialise_document(rdf)
         backup = free_backup_path(path) if sidecar else None
         changes = {name: [before.get(name), text] for name, text in after.items()}
-        written = Written(str(path), False, backup and str(backup), _digest(content), changes, self._record(self.photo))
+        row = self._record(self.photo)
+        written = Written(str(path), False, str(backup) if backup else None, _digest(content), changes, row)
         self._announce(written)
         if sidecar and backup:
             write_new(backup, sidecar.content)
@@ -138,10 +139,7 @@ class _Job:
 
     def _keeps(self, sidecar: Sidecar | None) -> bool:
         """Whether a crop of the photographer's is there to stay."""
-        if self.replace:
-            return False
-        settings = settings_of(self.photo, self.facts, sidecar)
-        return settings.crop is not None and not settings.ours
+        return not self.replace and settings_of(self.photo, self.facts, sidecar).bounds is not None
 
     def _new_sidecar(self) -> Element:
         """It takes over the stars that were given in the camera, since a sidecar comes before the file."""
