@@ -12,14 +12,19 @@ from PIL import Image
 from engine.geometry import Size
 from engine.photo.failures import Refusal, quietly
 from engine.photo.formats import jpeg
-from engine.photo.formats.jpeg_strips import SETTLING, Scan
+from engine.photo.formats.jpeg_strips import SETTLING, Scan, Strip
 from engine.photo.header import Header
 from engine.photo.previews import fits, is_edited
 
-_STRIPS = 16
-_RUN = 4  # blocks that are averaged, since a preview's pixels do not line up with them
+_STRIPS, _TRIES = 12, 6
+_COARSE, _CANDIDATES = 48, 12  # the lowest frequencies pick the rows that are worth a closer look
+_ROWS = 16  # read for a strip: restart markers may let it start only at every eighth
+_CLIPPED = 0.6  # the share of a strip that may be unknown
+_WINDOW = (
+    np.array([1, 2, 3, 4, 3, 2, 1]) / 16
+)  # neighbours are averaged, since a preview's pixels do not line up with them
 _SLACK = 6  # levels by which a preview may differ from its photo where both are smooth
-_FLAWS = 0.02  # the share of a strip that may differ by more
+_FLAWS = 0.03  # the share of a strip that may differ by more
 _TEXTURE = 8  # the spread of levels from which a strip's place is certain
 
 
@@ -28,7 +33,9 @@ def preview(path: Path, header: Header, least: Size) -> Image.Image | None:
         return None
     with path.open("rb") as file:
         for start, length in sorted(header.appended, key=lambda place: place[1]):
-            with suppress(SyntaxError, OSError, Refusal, struct.error):  # editors leave the index pointing anywhere
+            with suppress(
+                SyntaxError, OSError, KeyError, Refusal, struct.error
+            ):  # editors leave the index pointing anywhere
                 file.seek(start)
                 with quietly():
                     image = jpeg.JpegFile(BytesIO(file.read(length)))
@@ -43,54 +50,79 @@ def _agrees(file: BinaryIO, end: int, size: Size, preview: Image.Image) -> bool:
     """Whether the JPEG whose data ends at `end` shows what the preview shows."""
     if not (scan := Scan.of(file)):
         return False
-    blocks = _blocks(preview, size, scan)
-    search = _Search(blocks[..., 0])
-    expected, columns = blocks.reshape(-1, 3), scan.grid[0]
-    place = checked = 0
-    for checked, strip in enumerate(scan.strips(file, end, _STRIPS), 1):
-        found = SETTLING if checked == 1 else search.find(strip[:, 0], place // columns)
-        places = found + np.arange(len(strip)) + np.array([[-columns], [0], [columns]])
-        above, seen, below = expected.take(places, axis=0, mode="clip")
-        if not _matches(strip, seen, np.abs(above - below), is_level_known=checked == 1):
+    expected = _Expected(_blocks(preview, size, scan))
+    row = (end - scan.start) // scan.grid[1] + 1  # bytes, on average
+    for offset in np.linspace(scan.start, end, _STRIPS, endpoint=False, dtype=int):
+        file.seek(offset)
+        data, is_first = file.read(_ROWS * row), offset == scan.start
+        # Now and then a decoder is slow to fall into step. An edit shows again when it is started a little later.
+        for delay in range(1 if is_first else _TRIES):
+            strip = scan.strip(data[delay * row // 16 :], is_first)
+            if expected.has(strip, is_first) if strip else offset + len(data) > end:
+                break
+        else:
             return False
-        place = found if strip[:, 0].std() > _TEXTURE else place
-    return checked > _STRIPS / 2
+    return True
 
 
 def _blocks(preview: Image.Image, size: Size, scan: Scan) -> np.ndarray:
-    """(rows, columns, 3): the preview's mean Y, Cb and Cr over each block of the photo."""
+    """(3, rows, columns): the preview's mean Y, Cb and Cr over each block of the photo."""
     whole = np.floor_divide(size, scan.block)
     right, bottom = whole * scan.block / size * preview.size
     image = preview.resize(tuple(whole), Image.Resampling.HAMMING, (0, 0, right, bottom)).convert("YCbCr")
     columns, rows = scan.grid - whole
-    return np.pad(np.asarray(image), ((0, rows), (0, columns), (0, 0)), "edge").astype(np.float32)
+    return np.pad([np.asarray(band) for band in image.split()], ((0, 0), (0, rows), (0, columns)), "edge")
 
 
-class _Search:
-    """Finds a run of blocks, which goes on from the end of one row at the start of the next."""
+class _Expected:
+    """The preview's blocks. A strip goes on from the end of one row at the start of the next."""
 
-    def __init__(self, levels: np.ndarray) -> None:
-        self._columns = columns = levels.shape[1]
-        pairs = np.hstack([levels, np.vstack([levels[1:], levels[-1:]])]) - 128
-        self._length = 1 << (2 * columns - 1).bit_length()
-        self._spectra = np.fft.rfft(pairs, self._length)
-        sums, squares = (np.pad(np.cumsum(values, axis=1), ((0, 0), (1, 0))) for values in (pairs, pairs**2))
-        sums, squares = (total[:, columns:-1] - total[:, :columns] for total in (sums, squares))
-        self._spreads = squares - sums**2 / columns
+    def __init__(self, blocks: np.ndarray) -> None:
+        self._blocks, self._columns = blocks.reshape(3, -1), blocks.shape[2]
+        self._spectra = _spectra(blocks[0])
+        self._sizes = np.abs(self._spectra[:, :_COARSE])
+        self._row = 0  # strips come in order, so none lies far above the last that was placed for certain
 
-    def find(self, strip: np.ndarray, first_row: int) -> int:
-        """The block from which the run differs least, apart from its level."""
-        spectrum = np.fft.rfft(strip.astype(np.float32) - np.float32(strip.mean()), self._length).conj()
-        products = np.fft.irfft(self._spectra[first_row:] * spectrum)[:, : self._columns]
-        return first_row * self._columns + int(np.argmin(self._spreads[first_row:] - 2 * products))
+    def has(self, strip: Strip, is_first: bool) -> bool:
+        place = SETTLING if is_first else self._nearest(strip.levels[0])
+        around = self._runs(place + np.array([-1, 0, 1]) * self._columns)
+        if not _matches(strip, around.astype(np.float32), is_level_known=is_first):
+            return False
+        if strip.levels[0].std() > _TEXTURE:
+            self._row = max(0, place // self._columns - _ROWS)
+        return True
+
+    def _nearest(self, levels: np.ndarray) -> int:
+        """The block from which a run differs least from these levels, apart from its mean."""
+        # A strip is nearly a row turned round, which leaves the sizes of its frequencies as they were.
+        spectrum = _spectra(levels)
+        unlikeness = np.square(self._sizes[self._row :] - np.abs(spectrum[:_COARSE])).sum(axis=1)
+        rows = self._row + np.argsort(unlikeness)[:_CANDIDATES]
+        shifts = np.fft.irfft(self._spectra[rows] * spectrum.conj(), self._columns).argmax(axis=1)
+        places = np.concatenate([rows, rows - 1]) * self._columns + np.tile(shifts, 2)
+        return int(places[np.argmin((self._runs(places, 0) - levels).var(axis=1))])
+
+    def _runs(self, places: np.ndarray, channels: int | slice = slice(None)) -> np.ndarray:
+        return self._blocks[channels].take(places[:, None] + np.arange(self._columns), axis=-1, mode="clip")
 
 
-def _matches(strip: np.ndarray, seen: np.ndarray, steepness: np.ndarray, is_level_known: bool) -> bool:
-    """All are (n, 3). `steepness` is the preview's change from the row above to the row below."""
-    errors = strip - seen
-    is_clipped = (strip == 0) | (strip == 255)
-    if not is_level_known:
-        errors -= np.median(errors, axis=0)
-    errors[is_clipped] = 0
-    errors, steepness = (a[: len(a) // _RUN * _RUN].reshape(-1, _RUN, 3).mean(axis=1) for a in (errors, steepness))
-    return bool((np.abs(errors) > _SLACK + steepness / 4).any(axis=1).mean() <= _FLAWS)
+def _spectra(rows: np.ndarray) -> np.ndarray:
+    spectra = np.fft.rfft(rows.astype(np.float32))
+    spectra[..., 0] = 0
+    return spectra
+
+
+def _matches(strip: Strip, around: np.ndarray, is_level_known: bool) -> bool:
+    """`around` is (3, 3, n): each channel of the preview a row above the strip, at it, and a row below."""
+    for levels, is_clipped, (above, seen, below) in zip(*strip, around, strict=True):
+        if is_clipped.mean() > _CLIPPED:
+            return False
+        errors = levels - seen
+        if not is_level_known:
+            known = np.sort(errors[~is_clipped])
+            errors -= known[len(known) // 2]
+        errors[is_clipped] = 0
+        steepness = np.convolve(np.maximum(abs(above - seen), abs(below - seen)), _WINDOW)
+        if np.mean(abs(np.convolve(errors, _WINDOW)) > _SLACK + steepness / 2) > _FLAWS:
+            return False
+    return True
