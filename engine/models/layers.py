@@ -12,9 +12,12 @@ from torch.nn import functional as F
 
 def normalise(pixels: Tensor) -> Tensor:
     """(b, h, w, 3) sRGB bytes to the (b, 3, h, w) floats that ImageNet backbones expect."""
-    mean = torch.tensor(IMAGENET_DEFAULT_MEAN, device=pixels.device).view(3, 1, 1) * 255
-    std = torch.tensor(IMAGENET_DEFAULT_STD, device=pixels.device).view(3, 1, 1) * 255
-    return (pixels.permute(0, 3, 1, 2).float() - mean) / std
+    # Whole rows at a time: torch is ten times slower over an innermost axis of three.
+    mean, std = (
+        torch.tensor(values, device=pixels.device).repeat(pixels.shape[2]) * 255
+        for values in (IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD)
+    )
+    return ((pixels.flatten(2).float() - mean) / std).view(pixels.shape).permute(0, 3, 1, 2)
 
 
 def backbone(name: str, strides: Sequence[int], pretrained: bool) -> nn.Module:

@@ -10,7 +10,7 @@ import numpy as np
 from engine.errors import DeviceError
 
 Device = Literal["cpu", "cuda"]
-NETWORK, SCORER = "network.onnx", "scorer.onnx"
+NETWORK, SCORER, CRITIC = "network.onnx", "scorer.onnx", "critic.onnx"
 
 
 class Maps(NamedTuple):
@@ -30,14 +30,36 @@ class Maps(NamedTuple):
     """(h, w, channels), for the scorer."""
 
 
+class Opinion(NamedTuple):
+    """The critic's outputs for one view."""
+
+    probability: np.ndarray
+    """() that some move helps."""
+    directions: np.ndarray
+    """(8,) probabilities of each move, if one helps."""
+    magnitudes: np.ndarray
+    """(8,): how far each would go, a turn in hundreds of degrees."""
+    distribution: np.ndarray
+    attributes: np.ndarray
+    patterns: np.ndarray
+
+
 class Backend(Protocol):
-    device: Device
+    @property
+    def device(self) -> Device: ...
+
+    @property
+    def trouble(self) -> str | None:
+        """Why the work went back from the GPU to the CPU, if it did."""
 
     def look(self, pixels: np.ndarray, finer_pixels: np.ndarray) -> Maps:
         """Run the network on one photo, given at the two sizes that `engine.runtime.inputs` makes."""
 
     def score(self, evidence: np.ndarray, boxes: np.ndarray, ratio: float) -> np.ndarray:
         """(n,) scores of (n, 4) crops of a photo whose width over height is `ratio`."""
+
+    def criticise(self, view: np.ndarray, saliency: np.ndarray, ratio: float) -> Opinion:
+        """Run the critic on a view, as `engine.critique.view` makes it. Its weights are loaded when first needed."""
 
 
 def has_cuda() -> bool:
@@ -49,13 +71,19 @@ def has_cuda() -> bool:
     return is_available()
 
 
-def open_backend(device: Device, weights: Path) -> Backend:
-    if device == "cpu":
-        from engine.runtime.cpu import OnnxBackend
+def open_cpu(weights: Path, threads: int = 0) -> Backend:
+    from engine.runtime.cpu import OnnxBackend
 
-        return OnnxBackend(weights)
+    return OnnxBackend(weights, threads)
+
+
+def open_cuda(weights: Path) -> Backend:
     if not has_cuda():
         raise DeviceError('CUDA needs an NVIDIA GPU, its driver, and the "cuda" extra of Recomposer')
     from engine.runtime.cuda import TorchBackend
+    from engine.runtime.fallback import WithFallback, what_failed
 
-    return TorchBackend(weights, "cuda")
+    try:
+        return WithFallback(TorchBackend(weights, "cuda"), lambda: open_cpu(weights))
+    except RuntimeError as error:
+        raise DeviceError(what_failed(error)) from error

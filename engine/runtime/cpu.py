@@ -1,26 +1,35 @@
 """The CPU back end: the exported graphs, on ONNX Runtime."""
 
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 
-from engine.runtime.backend import NETWORK, SCORER, Device, Maps
+from engine.runtime.backend import CRITIC, NETWORK, SCORER, Device, Maps, Opinion
 
 _CHUNK = 96  # crops a run: what is pooled for more than this no longer fits a core's cache
 
 
 class OnnxBackend:
     device: Device = "cpu"
+    trouble = None
 
-    def __init__(self, weights: Path) -> None:
+    def __init__(self, weights: Path, threads: int = 0) -> None:
+        """`threads` work on each call; 0 is one for each core."""
+        self._weights, self._threads = weights, threads
+        self._network, self._scorer = self._session(NETWORK), self._session(SCORER)
+
+    def _session(self, name: str) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
+        options.intra_op_num_threads = self._threads or options.intra_op_num_threads
         options.add_session_config_entry("session.force_spinning_stop", "1")  # idle threads would slow a decode
-        self._network, self._scorer = (
-            onnxruntime.InferenceSession((weights / name).read_bytes(), options, ["CPUExecutionProvider"])
-            for name in (NETWORK, SCORER)
-        )
+        return onnxruntime.InferenceSession((self._weights / name).read_bytes(), options, ["CPUExecutionProvider"])
+
+    @cached_property
+    def _critic(self) -> onnxruntime.InferenceSession:
+        return self._session(CRITIC)
 
     def look(self, pixels: np.ndarray, finer_pixels: np.ndarray) -> Maps:
         outputs = self._network.run(None, {"pixels": pixels[None], "finer_pixels": finer_pixels[None]})
@@ -30,3 +39,7 @@ class OnnxBackend:
         photo = {"evidence": evidence[None], "ratios": np.array([ratio], np.float32)}
         chunks = np.array_split(boxes.astype(np.float32), -(-len(boxes) // _CHUNK))
         return np.concatenate([self._scorer.run(None, photo | {"boxes": chunk[None]})[0][0] for chunk in chunks])
+
+    def criticise(self, view: np.ndarray, saliency: np.ndarray, ratio: float) -> Opinion:
+        inputs = {"view": view[None], "saliency": saliency[None], "ratio": np.array([ratio], np.float32)}
+        return Opinion(*self._critic.run(None, inputs))

@@ -1,4 +1,4 @@
-"""Writes the trained modules as the two ONNX graphs that are shipped. They are the only copy of the weights."""
+"""Writes the trained modules as the ONNX graphs that are shipped. They are the only copy of the weights."""
 
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,11 @@ from onnxscript import optimizer
 from torch import Tensor, nn
 from torch.export import Dim
 
+from engine.critique.view import SALIENCY_SIDE, SIDE
+from engine.models.critic import Critic
 from engine.models.network import Network
 from engine.models.ranker import Scorer
-from engine.runtime.backend import NETWORK, SCORER, Maps
+from engine.runtime.backend import CRITIC, NETWORK, SCORER, Maps, Opinion
 
 
 def export_graphs(network: Network, scorer: Scorer, folder: Path) -> None:
@@ -26,6 +28,15 @@ def export_graphs(network: Network, scorer: Scorer, folder: Path) -> None:
     crops = {"evidence": evidence, "boxes": torch.rand(1, 7, 4).cumsum(-1) / 4, "ratios": torch.ones(1)}
     sizes = {"evidence": {1: Dim.DYNAMIC, 2: Dim.DYNAMIC}, "boxes": {1: Dim.DYNAMIC}, "ratios": {}}
     _export(scorer, crops, sizes, ("scores",), folder / SCORER)
+
+
+def export_critic(critic: Critic, folder: Path) -> None:
+    view = {
+        "view": torch.zeros(1, SIDE, SIDE, 3, dtype=torch.uint8),
+        "saliency": torch.zeros(1, SALIENCY_SIDE, SALIENCY_SIDE),
+        "ratio": torch.ones(1),
+    }
+    _export(critic, view, {name: {} for name in view}, Opinion._fields, folder / CRITIC)
 
 
 def _export(

@@ -1,10 +1,11 @@
 """Prepares MobileNetV2 for fine-tuning on a CPU. Its outputs and the names of its weights stay as they are."""
 
 from copy import deepcopy
+from functools import partial
 from itertools import pairwise
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
 
@@ -25,6 +26,25 @@ def prepare_for_fine_tuning(backbone: nn.Module, frozen_stages: int) -> None:
                     layer.register_forward_hook(
                         lambda _, __, maps: maps[..., ::2, ::2].contiguous(memory_format=torch.channels_last)
                     )
+
+
+def fold_norms(backbone: nn.Module) -> None:
+    """After `prepare_for_fine_tuning`: apply each batch norm to its filters, which are far smaller than the maps.
+
+    The norm of a frozen filter is then frozen too.
+    """
+    for block in backbone.modules():
+        for conv, norm in pairwise(list(block.children())):
+            if isinstance(conv, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+                norm.requires_grad_(conv.weight.requires_grad)
+                conv.forward = partial(_folded, conv, norm)  # type: ignore[method-assign]
+                norm.forward = norm.get_submodule("act").forward  # type: ignore[method-assign]
+
+
+def _folded(conv: nn.Conv2d, norm: nn.BatchNorm2d, maps: Tensor) -> Tensor:
+    scale = norm.weight * (norm.get_buffer("running_var") + norm.eps).rsqrt()
+    bias = norm.bias - scale * norm.get_buffer("running_mean")
+    return conv._conv_forward(maps, conv.weight * scale[:, None, None, None], bias)
 
 
 def _run_fused(stage: nn.Module) -> None:
