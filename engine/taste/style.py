@@ -6,8 +6,8 @@ from engine.cropping.habits import MEASURES
 
 # For each trait: the least difference that is worth a word, and the words for less and for more of it.
 _WORDS = (
-    (0.05, "tighter", "looser"),
-    (0.015, "nearer the middle of the frame", "further from the middle of the frame"),
+    (0.025, "tighter", "looser"),
+    (0.015, "nearer the middle of the frame", ""),  # further from it only says again that they are tighter
     (0.025, "subject nearer the centre", "subject further off centre"),
     (0.04, "subject further left", "subject further right"),
     (0.04, "subject higher", "subject lower"),
@@ -28,4 +28,4 @@ def in_words(differences: np.ndarray) -> tuple[str, ...]:
         (abs(difference) / least, more if difference > 0 else less)
         for difference, (least, less, more) in zip(differences, _WORDS, strict=True)
     ]
-    return tuple(words for mark, words in sorted(marked, reverse=True) if mark >= 1)
+    return tuple(words for mark, words in sorted(marked, reverse=True) if mark >= 1 and words)

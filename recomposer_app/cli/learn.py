@@ -14,6 +14,7 @@ from recomposer_app.cli.report import Report, printable
 from recomposer_app.cli.starting import start
 
 if TYPE_CHECKING:
+    from engine import Crop
     from engine.taste import Learned
 
 _STEPS = 1000  # of the bar, which starts before the photos are counted
@@ -62,11 +63,13 @@ def _account(learned: Learned) -> list[str]:
     lines = [*learned.taste.summary.split("\n"), *learned.passed_over]
     lines.append("Examples, from the largest gain to the smallest (left,top,right,bottom):")
     for pair in learned.pairs:
-        theirs, before, after = (
-            ",".join(f"{edge:.2f}" for edge in c.box) for c in (pair.theirs, pair.before, pair.after)
+        before, after = (
+            f"{_edges(pair.before)} ({pair.overlap_before:.0%})",
+            f"{_edges(pair.after)} ({pair.overlap_after:.0%})",
         )
-        lines.append(f"  {pair.path}")
-        lines.append(
-            f"    yours {theirs}  default {before} ({pair.overlap_before:.0%})  taste {after} ({pair.overlap_after:.0%})"
-        )
+        lines += [f"  {pair.path}", f"    yours {_edges(pair.theirs)}  default {before}  taste {after}"]
     return [*lines, f"Saved “{learned.taste.name}” as {learned.file}"]
+
+
+def _edges(crop: Crop) -> str:
+    return ",".join(f"{edge:.2f}" for edge in crop.box)
