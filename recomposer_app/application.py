@@ -1,37 +1,57 @@
-"""Opens the window."""
+"""Opens the window. Its modules are imported only once the first photo is on its way."""
+
+from __future__ import annotations
 
 import gc
 import os
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from platformdirs import user_data_path
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication
 
 from engine import Recomposer
-from recomposer_app.theme import apply_theme
-from recomposer_app.window import Window
+from engine.edits import data_folder
+from recomposer_app.head_start import HeadStart
+from recomposer_app.preferences import Preferences
 from recomposer_app.wording import WITHOUT_A_DISPLAY
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from recomposer_app.window import Window
 
 NAME = "Recomposer"
 
 
-def run(paths: list[Path], device: str = "auto") -> int:
-    """Show these photos and folders until the window is closed. DeviceError if the device cannot be used."""
-    recomposer = Recomposer(device=device)
+def run(paths: list[Path], device: str = "auto", taste: str | None = None) -> int:
+    """Show these photos and folders until the window is closed.
+
+    DeviceError or TasteError if the one named cannot be used. Without either, the window's last choice is.
+    """
+    recomposer, folder = Recomposer(device, taste), data_folder()
+    head_start = HeadStart.on(paths, Preferences(folder / "settings.ini").last_photo, recomposer) if paths else None
     application = _connect_to_display()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C loses nothing: edits are saved as they are made
-    window = start(application, recomposer, user_data_path(NAME, appauthor=False))
-    window.opener.open(paths)
+    window = start(application, recomposer, folder, device, taste)
+    if head_start:
+        window.editor.head_start = head_start.analysis
+        window.opener.open(paths, head_start.photos)
+    else:
+        window.devices.start()
     return application.exec()
 
 
-def start(application: QApplication, recomposer: Recomposer, folder: Path) -> Window:
+def start(
+    application: QApplication, recomposer: Recomposer, folder: Path, device: str = "auto", taste: str | None = None
+) -> Window:
     """Show an empty window that keeps its edits and preferences in `folder`."""
+    from recomposer_app.theme import apply_theme
+    from recomposer_app.window import Window
+
     apply_theme(application)
-    window = Window(recomposer, folder)
+    window = Window(recomposer, folder, device, taste)
     window.show()
     # Painting calls into Python many times, and each call may wait this long for a worker to yield.
     sys.setswitchinterval(0.0005)
@@ -42,6 +62,8 @@ def start(application: QApplication, recomposer: Recomposer, folder: Path) -> Wi
 
 def _connect_to_display() -> QApplication:
     """Where Qt would abort, say why in plain words and exit with status 1. It offers no exception to catch."""
+    from PySide6.QtWidgets import QApplication
+
     said: list[str] = []
 
     def listen(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, get_args
 from PySide6.QtWidgets import QMenu
 
 from engine import Steering, aspect_ratio
-from recomposer_app import aspects, reframing
+from engine.edits import aspects
+from recomposer_app import reframing
 from recomposer_app.actions import Actions
 from recomposer_app.display import Region
 from recomposer_app.editor import SUGGESTIONS
@@ -76,10 +77,16 @@ class CropMenus:
         session.choose_aspect(aspect)
 
     def _fill_crop(self, menu: QMenu) -> None:
-        editor, session = self._editor, self._session
+        editor, session, critique = self._editor, self._session, self._window.critique
 
         def has(rank: int) -> bool:
             return bool(editor.ranking and rank < len(editor.ranking.suggestions))
+
+        def turns() -> bool:
+            return self._ready() and not session.limit
+
+        def holds_crop() -> bool:
+            return self._ready() and bool(session.enclosure or session.history.edits.released)
 
         for rank in range(SUGGESTIONS):
             self._add(
@@ -90,17 +97,27 @@ class CropMenus:
                 partial(has, rank),
             )
         self._add(menu, "Leave as Shot", "0", session.leave_as_shot, self._ready)
-        self._add(menu, "Reset to the Best Suggestion", "Ctrl+Alt+R", session.reset, self._ready)
+        self._add(menu, "Reset the Crop", "Ctrl+Alt+R", session.reset, self._ready)
+        self._add(menu, "Apply the Hint", "Shift+N", critique.apply, lambda: critique.can_apply, short="Apply")
+        self._add(
+            menu,
+            "Release the Lightroom Crop",
+            "R",
+            session.toggle_release,
+            holds_crop,
+            checked=lambda: self._ready() and session.history.edits.released,
+            short="Release",
+        )
         menu.addSeparator()
         self._add(menu, "Level", "L", editor.level, self._ready)
-        self._add(menu, "Turn Photo Anticlockwise", "[", partial(self._turn, 0.1), self._ready)
-        self._add(menu, "Turn Photo Clockwise", "]", partial(self._turn, -0.1), self._ready)
+        self._add(menu, "Turn Photo Anticlockwise", "[", partial(self._turn, 0.1), turns)
+        self._add(menu, "Turn Photo Clockwise", "]", partial(self._turn, -0.1), turns)
         self._add(
             menu,
             "Remove Turn",
             "Shift+L",
             partial(session.level, 0.0),
-            lambda: self._ready() and session.crop.angle,
+            lambda: turns() and session.crop.angle,
         )
         menu.addSeparator()
         nudges = menu.addMenu("Nudge")
@@ -112,16 +129,14 @@ class CropMenus:
         self._add(menu, "Shrink Crop", "Alt+-", partial(self._scale, 1 / 1.02), self._ready)
 
     def _nudge(self, x: float, y: float) -> None:
-        session, long_side = self._session, max(self._session.size)
-        session.adjust(reframing.moved(session.crop, (x * long_side, y * long_side), session.size), "Nudge", merge=True)
+        long_side = max(self._session.size)
+        self._session.reframe(lambda crop, size: reframing.moved(crop, (x * long_side, y * long_side), size), "Nudge")
 
     def _scale(self, factor: float) -> None:
-        session = self._session
-        session.adjust(reframing.scaled(session.crop, factor, session.size), "Resize", merge=True)
+        self._session.reframe(lambda crop, size: reframing.scaled(crop, factor, size), "Resize")
 
     def _turn(self, by: float) -> None:
-        session = self._session
-        session.adjust(reframing.turned(session.crop, session.crop.angle + by, session.size), "Turn", merge=True)
+        self._session.reframe(lambda crop, size: reframing.turned(crop, crop.angle + by, size), "Turn")
 
     def _fill_steer(self, menu: QMenu) -> None:
         session, display = self._session, self._display

@@ -37,6 +37,15 @@ class Look:
     comparing: bool = False
     drawing: Region | None = None
     spotlight: Crop | None = None
+    critiquing: bool = False
+    """Whether the Critique tab is open."""
+    hint_pinned: bool = False
+    pattern: str | None = None
+    """One of `PATTERNS`, laid over the crop in place of the guides."""
+
+    @property
+    def hints(self) -> bool:
+        return self.critiquing or self.hint_pinned
 
 
 class Display(QObject):
@@ -63,9 +72,20 @@ class Display(QObject):
 
     def cycle_guides(self) -> None:
         guides = list(Guide)
-        self.set(guide=guides[(guides.index(self.look.guide) + 1) % len(guides)])
+        self.set(guide=guides[(guides.index(self.look.guide) + 1) % len(guides)], pattern=None)
+
+    def lay_over(self, pattern: str) -> None:
+        """Lay a pattern over the crop, or take it off if it is there."""
+        self._on_canvas(pattern=None if self.look.pattern == pattern else pattern)
 
     def draw(self, region: Region) -> None:
         """Take up the tool that draws a region, or put it down."""
+        self._on_canvas(drawing=None if self.look.drawing == region else region)
+
+    def toggle_hint(self) -> None:
+        self._on_canvas(hint_pinned=not self.look.hint_pinned)
+
+    def _on_canvas(self, **changes: Any) -> None:
+        """Make changes that only the canvas shows, and so leave the other views."""
         explain = Explain.NONE if self.explains(Explain.GRID) else self.look.explain
-        self.set(drawing=None if self.look.drawing == region else region, comparing=False, explain=explain)
+        self.set(comparing=False, explain=explain, **changes)

@@ -1,7 +1,8 @@
 """Keeps the session supplied with analyses and suggestions, for the photo in view and its neighbours."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -10,8 +11,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from engine import WHOLE, Analysis, PhotoError, Recomposer, Suggestion
+from engine.edits import Identity
+from engine.lightroom import Settings, read_settings
 from recomposer_app import reframing
-from recomposer_app.edits import Identity
 from recomposer_app.images import thumbnail
 from recomposer_app.session import Request, Session
 from recomposer_app.workers import Job, Workers
@@ -38,12 +40,12 @@ class PhotoFile:
 
 @dataclass(frozen=True)
 class Study:
-    """An analysed photo, with its score and thumbnail as shot."""
+    """An analysed photo, with its thumbnail as shot and what its XMP said then."""
 
     analysis: Analysis
     identity: Identity
-    score: float
     thumbnail: QImage
+    settings: Settings | PhotoError
 
 
 @dataclass(frozen=True)
@@ -66,16 +68,18 @@ class Editor(QObject):
         self.recomposer, self.session = recomposer, session
         self.nearby: list[PhotoFile] = []
         """The files of `Session.nearby`. Nothing is cached for any other."""
-        self.score = 0.0
+        self.score = self.score_as_shot = 0.0
+        self.head_start: Future[Analysis] | None = None
+        """An analysis that was begun before the window was there."""
+        self.broken_xmp: dict[Path, PhotoError] = {}
         self.studies: dict[PhotoFile, Study | PhotoError] = {}
         self._rankings: dict[PhotoFile, Ranking] = {}
         self._to_level: PhotoFile | None = None
-        self._analysing, self._suggesting = workers.lane(2), workers.lane()
+        self._taste = 0
+        self._analysing, self._suggesting, self.rereading = workers.lane(2), workers.lane(), workers.lane()
         session.moved.connect(self.look_at_files)
         session.changed.connect(self._update)
         session.dragged.connect(self._rescore)
-        warm_up = Job("warm up", "The model", recomposer.warm_up, lambda _: self._update(), self._report)
-        workers.lane().add(warm_up)
 
     @property
     def file(self) -> PhotoFile | None:
@@ -116,17 +120,47 @@ class Editor(QObject):
             self._to_level = None
         self._update()
 
+    def catch_up(self) -> None:
+        """Look for what other programs have changed. Lightroom rewrites a sidecar and leaves the photo alone."""
+        self.look_at_files()
+        for file, found in self.studies.items():
+            if isinstance(found, Study):
+                self.reread_xmp(file.path)
+
+    def reread_xmp(self, path: Path) -> None:
+        keep = partial(self.keep_xmp, path)
+        self.rereading.add(Job(path, path, partial(read_xmp, path), keep, keep))
+
+    def keep_xmp(self, path: Path, found: Settings | PhotoError) -> None:
+        was_broken = self.broken_xmp.pop(path, None)
+        if isinstance(found, PhotoError):
+            self.broken_xmp[path] = found
+        self.session.hold(path, found if isinstance(found, Settings) else Settings())
+        if was_broken or path in self.broken_xmp:
+            self.changed.emit()
+
+    def follow_taste(self) -> None:
+        """Rank again, now that the Recomposer has another taste."""
+        self._taste += 1
+        self._update()
+
     def take(self, rank: int) -> None:
         if self.ranking and rank < len(self.ranking.suggestions):
-            self.session.set_crop(self.ranking.suggestions[rank].crop, "Suggestion")
+            self.session.take(self.ranking.suggestions[rank].crop, "Suggestion")
 
     def level(self) -> None:
-        self._to_level = self.file
-        self._update()
+        if self.session.limit:
+            self.said.emit("This crop keeps the angle of the Lightroom crop. Release that to turn it.")
+        else:
+            self._to_level = self.file
+            self._update()
+
+    def _request_for(self, file: PhotoFile) -> Request:
+        return replace(self.session.request_for(file.path), taste=self._taste)
 
     def _ranking_of(self, file: PhotoFile) -> Ranking | None:
         ranking = self._rankings.get(file)
-        return ranking if ranking and ranking.request == self.session.request_for(file.path) else None
+        return ranking if ranking and ranking.request == self._request_for(file) else None
 
     def _update(self) -> None:
         for file in self.nearby:
@@ -141,12 +175,13 @@ class Editor(QObject):
 
     def _rescore(self) -> None:
         if self.study:
-            (self.score,) = self.study.analysis.score([self.session.crop])
+            self.score, self.score_as_shot = self.study.analysis.score([self.session.crop, WHOLE])
         self.rescored.emit()
 
     def _study_job(self, file: PhotoFile) -> Job[Study]:
         keep = partial(self._keep_study, file)
-        return Job(file, file.path, partial(_study, self.recomposer, file.path), keep, keep)
+        early, self.head_start = self.head_start, None
+        return Job(file, file.path, partial(_study, self.recomposer, file.path, early), keep, keep)
 
     def _suggestion_jobs(self) -> Iterator[Job[Any]]:
         for file in self.nearby:
@@ -157,7 +192,7 @@ class Editor(QObject):
                 measure = partial(getattr, study.analysis, "tilt")
                 yield Job(file, file.path, measure, partial(self._level, file), self._give_up_levelling)
             if not self._ranking_of(file):
-                request = self.session.request_for(file.path)
+                request = self._request_for(file)
                 rank, keep = partial(_rank, study.analysis, request), partial(self._keep_ranking, file)
                 yield Job((file, request), file.path, rank, keep, partial(self._give_up_ranking, file, request))
 
@@ -166,6 +201,7 @@ class Editor(QObject):
             self.studies[file] = found
             if isinstance(found, Study):
                 self.session.identify(found.identity)
+                self.keep_xmp(file.path, found.settings)
         self._update()
 
     def _keep_ranking(self, file: PhotoFile, ranking: Ranking) -> None:
@@ -200,14 +236,24 @@ class Editor(QObject):
         self.failed.emit(str(error))
 
 
-def _study(recomposer: Recomposer, path: Path) -> Study:
-    analysis = recomposer.analyze(path)
-    (score,) = analysis.score([WHOLE])
-    return Study(analysis, Identity.of(path, analysis.photo), score, thumbnail(analysis.photo, WHOLE))
+def read_xmp(path: Path) -> Settings | PhotoError:
+    """A photo opens even if its XMP does not."""
+    try:
+        return read_settings(path)
+    except PhotoError as error:
+        return error
+
+
+def _study(recomposer: Recomposer, path: Path, early: Future[Analysis] | None) -> Study:
+    is_ready = early and not early.exception() and early.result().photo.source == path
+    analysis = early.result() if early and is_ready else recomposer.analyze(path)
+    return Study(analysis, Identity.of(path, analysis.photo), thumbnail(analysis.photo, WHOLE), read_xmp(path))
 
 
 def _rank(analysis: Analysis, request: Request) -> Ranking:
-    suggestions = analysis.suggest(request.aspect, SUGGESTIONS, steering=request.steering, angle=request.angle)
+    suggestions = analysis.suggest(
+        request.aspect, SUGGESTIONS, steering=request.steering, angle=request.angle, within=request.within
+    )
     thumbnails = [thumbnail(analysis.photo, suggestion.crop) for suggestion in suggestions]
     _ = suggestions[0].reasons  # worked out here, not when the panel first asks
     return Ranking(request, tuple(suggestions), tuple(thumbnails))

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from engine import REGIONS
+from engine import PATTERNS, REGIONS
 from engine.explain import LAYER_CAPTIONS
 from recomposer_app.actions import Actions
 from recomposer_app.canvas.view import ZOOM_STEP
 from recomposer_app.crop_menus import CropMenus
+from recomposer_app.devices import CAPTIONS
 from recomposer_app.display import Explain, Guide
 from recomposer_app.panels.about import show_about
 
@@ -32,8 +33,9 @@ class Menus:
         self._fill_view(bar.addMenu("&View"))
         self._fill_explain(bar.addMenu("E&xplain"))
         self._add(bar.addMenu("&Help"), "About Recomposer", "F1", partial(show_about, window))
-        self._editor.changed.connect(self._refresh)
-        self._display.changed.connect(self._refresh)
+        # The critique passes on every change of the editor and of the display.
+        for signal in (window.critique.changed, window.devices.changed, window.exporter.lane.idle):
+            signal.connect(self._refresh)
         self._refresh()
 
     def _ready(self) -> bool:
@@ -57,7 +59,12 @@ class Menus:
         self.recent.aboutToShow.connect(self._list_recent)
         self._add(menu, "Open the Sample Picture", "", opener.open_sample)
         menu.addSeparator()
-        self._add(menu, "Export…", "Ctrl+E Ctrl+Shift+E", self._window.exporter.ask, self._ready)
+        exporter = self._window.exporter
+        self._add(menu, "Export…", "Ctrl+E Ctrl+Shift+E", exporter.ask, self._ready)
+        self._add(
+            menu, "Take Back the Crop for Lightroom", "", exporter.undo_xmp, lambda: exporter.written, short="Undo"
+        )
+        self._add(menu, "Batch…", "Ctrl+B", self._window.batch)
         menu.addSeparator()
         self._add(menu, "Quit", "Ctrl+Q", self._window.close)
 
@@ -75,6 +82,15 @@ class Menus:
         self._add(menu, "Redo", "Ctrl+Shift+Z Ctrl+Y", self._session.redo, icon="redo")
         menu.addSeparator()
         self._add(menu, "Cancel", "Esc", self._cancel)
+        menu.addSeparator()
+        self._add(menu, "Tastes…", "Ctrl+T", self._window.tastes.open_dialog, short="Learn…")
+        self.devices, devices = menu.addMenu("Device"), self._window.devices
+
+        def is_chosen(device: str) -> bool:
+            return devices.choice == device
+
+        for device, caption in CAPTIONS.items():
+            self._add(self.devices, caption, "", partial(devices.choose, device), checked=partial(is_chosen, device))
 
     def _cancel(self) -> None:
         stage, look = self._window.stage, self._display.look
@@ -83,7 +99,7 @@ class Menus:
             stage.canvas.cancel_gesture()
             self._display.set(drawing=None)
         else:
-            self._display.set(comparing=False, explain=Explain.NONE)
+            self._display.set(comparing=False, explain=Explain.NONE, pattern=None, hint_pinned=False)
             stage.notices.clear()
 
     def _fill_photo(self, menu: QMenu) -> None:
@@ -96,6 +112,14 @@ class Menus:
         self._add(menu, "Next Photo", "Right", lambda: session.go_to(session.index + 1), has_next)
         self._add(menu, "First Photo", "Home", lambda: session.go_to(0), lambda: session.index)
         self._add(menu, "Last Photo", "End", lambda: session.go_to(len(session.paths) - 1), has_next)
+        menu.addSeparator()
+        strip = self._window.filmstrip
+        self._add(menu, "Select All", "Ctrl+A", strip.selectAll, lambda: session.paths)
+        self._add(menu, "Select Only This Photo", "Ctrl+D", strip.select_only_current, lambda: session.paths)
+        self._add(
+            menu, "Select the Previous Too", "Shift+Left", partial(strip.extend_selection, -1), lambda: session.index
+        )
+        self._add(menu, "Select the Next Too", "Shift+Right", partial(strip.extend_selection, 1), has_next)
         menu.addSeparator()
         accept = self._add(menu, "Accept and Move On", "Return Enter", self._accept, lambda: self._editor.settled)
         accept.setAutoRepeat(False)  # a key held a moment too long must not accept photos unseen
@@ -130,7 +154,13 @@ class Menus:
         self._add(self.guides, "Next Guide", "O", display.cycle_guides, self._ready)
         self.guides.addSeparator()
         for guide in Guide:
-            self._add(self.guides, guide.value, "", partial(display.set, guide=guide), checked=partial(shows, guide))
+            self._add(
+                self.guides,
+                guide.value,
+                "",
+                partial(display.set, guide=guide, pattern=None),
+                checked=partial(shows, guide),
+            )
 
     def _fill_explain(self, menu: QMenu) -> None:
         self.explain, display = menu, self._display
@@ -152,3 +182,32 @@ class Menus:
             add(layers, caption, key, Explain.LAYER, layer, region.capitalize())
         menu.addSeparator()
         add(menu, Explain.NONE.value, "", Explain.NONE)
+        menu.addSeparator()
+        self._fill_critique(menu)
+
+    def _fill_critique(self, menu: QMenu) -> None:
+        window, display = self._window, self._display
+
+        def is_laid_over(pattern: str) -> bool:
+            return display.look.pattern == pattern
+
+        self._add(
+            menu,
+            "Critique",
+            "C",
+            lambda: window.side_panel.toggle_critique(),
+            self._ready,
+            checked=lambda: display.look.critiquing,
+        )
+        self._add(
+            menu,
+            "Always Show the Hint",
+            "N",
+            display.toggle_hint,
+            self._ready,
+            checked=lambda: display.look.hint_pinned,
+        )
+        patterns = menu.addMenu("Composition Pattern")
+        for pattern in PATTERNS:
+            lay_over, checked = partial(display.lay_over, pattern), partial(is_laid_over, pattern)
+            self._add(patterns, pattern.capitalize(), "", lay_over, self._ready, checked=checked)

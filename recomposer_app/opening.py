@@ -1,12 +1,14 @@
 """The ways in which photos get into the window."""
 
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from engine import PHOTO_SUFFIXES, find_photos
+from engine import PHOTO_SUFFIXES
+from recomposer_app.head_start import first_index, list_photos
 from recomposer_app.preferences import Preferences
 from recomposer_app.session import Session
 from recomposer_app.theme import RESOURCES
@@ -30,6 +32,8 @@ class Opener(QObject):
         super().__init__(window)
         self._window, self._session, self._preferences = window, session, preferences
         self._lane = workers.lane()
+        self.asked: list[Path] = []
+        """The photos and folders that are open."""
         session.moved.connect(self._remember_place)
 
     @property
@@ -37,11 +41,13 @@ class Opener(QObject):
         names: list[object] = self._preferences.get("recent", [])
         return [Path(str(name)) for name in names]
 
-    def open(self, paths: list[Path]) -> None:
-        """Photos and folders. They replace those in the filmstrip."""
+    def open(self, paths: list[Path], listing: Future[list[Path]] | None = None) -> None:
+        """Photos and folders. They replace those in the filmstrip. `listing` is theirs, if it was begun earlier."""
         if paths:
             show, fail = partial(self._show, paths), lambda error: self.failed.emit(str(error))
-            self._lane.add(Job(tuple(paths), paths[0], partial(_list, paths), show, fail))
+            self._lane.add(
+                Job(tuple(paths), paths[0], listing.result if listing else partial(list_photos, paths), show, fail)
+            )
 
     def open_sample(self) -> None:
         self.open([SAMPLE])
@@ -62,23 +68,18 @@ class Opener(QObject):
         self.recent_changed.emit()
 
     def _last_folder(self) -> str:
-        last = self._preferences.get("last_photo", "")
-        return str(Path(last).parent if last else pictures_folder())
+        last = self._preferences.last_photo
+        return str(last.parent if last.name else pictures_folder())
 
     def _show(self, asked: list[Path], photos: list[Path]) -> None:
         if not photos:
             self.failed.emit(f"{asked[0]}: {NO_PHOTOS}")
             return
-        last = Path(self._preferences.get("last_photo", ""))
-        self._session.open(photos, photos.index(last) if last in photos else 0)
+        self.asked = asked
+        self._session.open(photos, first_index(photos, self._preferences.last_photo))
         if asked != [SAMPLE]:
             self.set_recent([path.absolute() for path in asked[:RECENT]] + self.recent)
 
     def _remember_place(self) -> None:
         if self._session.path not in (None, SAMPLE):
             self._preferences.set("last_photo", str(self._session.path))
-
-
-def _list(paths: list[Path]) -> list[Path]:
-    """Resolved, so that a photo has the same crops by whichever way it is reached."""
-    return find_photos([path.resolve() for path in paths])

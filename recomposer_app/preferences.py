@@ -15,6 +15,10 @@ class Preferences:
     def __init__(self, path: Path) -> None:
         self._settings = QSettings(str(path), QSettings.Format.IniFormat)
 
+    @property
+    def last_photo(self) -> Path:
+        return Path(self.get("last_photo", ""))
+
     def get(self, name: str, default: T) -> T:
         """The default stands in for anything missing, damaged or of another type."""
         try:

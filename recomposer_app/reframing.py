@@ -4,12 +4,13 @@ Distances are in pixels of the full photo, along the crop's own edges: right and
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
 
 import numpy as np
 
-from engine import MAX_ANGLE, Crop, Size, largest_crop, turn
+from engine import MAX_ANGLE, Crop, Enclosure, Size, largest_crop, turn
 
 SMALLEST = 0.03  # of the photo's short side: any less and the handles cover one another
 
@@ -30,6 +31,20 @@ class Handle(Enum):
 def same(a: Crop, b: Crop) -> bool:
     """Equal but for the rounding of arithmetic."""
     return math.dist((*a.box, a.angle), (*b.box, b.angle)) < 1e-7
+
+
+def lies_in(limit: Crop, crop: Crop, size: Size) -> bool:
+    """Whether a crop is inside another, and at its angle."""
+    return same(crop, Enclosure(limit, size).fitted(crop))
+
+
+def confined(limit: Crop | None, crop: Crop, size: Size, change: Callable[[Crop, Size], Crop]) -> Crop:
+    """Change a crop as if the photo ended at `limit`, whose angle it takes."""
+    if not limit:
+        return change(crop, size)
+    enclosure, (width, height) = Enclosure(limit, size), _sides(limit, size)
+    changed = change(Crop(*enclosure.own(np.array([crop.box]))[0]), (width, height))
+    return replace(Crop(*enclosure.in_photo(np.array([changed.box]))[0]), angle=limit.angle)
 
 
 def moved(crop: Crop, by: tuple[float, float], size: Size) -> Crop:

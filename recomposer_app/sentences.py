@@ -1,10 +1,12 @@
 """What there is to say about the crop in view."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from engine import WHOLE, Crop, Steering
 from recomposer_app.editor import Editor
+from recomposer_app.session import Session
 
 
 @dataclass(frozen=True)
@@ -12,6 +14,16 @@ class Sentence:
     text: str
     place: Crop | None = None
     tone: Literal["plain", "good", "warning", "muted"] = "plain"
+
+
+def state_of(session: Session, path: Path) -> str:
+    """How far the work on a photo's crop has come."""
+    framing = session.framing_of(path)
+    if framing and framing.done:
+        return "Accepted"
+    if session.is_from_xmp(path):
+        return "From XMP"
+    return "Edited" if framing and framing.is_users else "Suggested"
 
 
 def sentences(editor: Editor) -> list[Sentence]:

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from engine import WHOLE, Crop, Size, Steering, aspect_ratio, largest_crop
-from recomposer_app import aspects, reframing
-from recomposer_app.aspects import FREE, ORIGINAL
-from recomposer_app.edits import Edits, Framing, Identity, State
+from engine.edits import Edits, Framing, Identity, State, aspects
+from engine.edits.aspects import FREE, ORIGINAL
+from engine.lightroom import Settings
+from recomposer_app import reframing
 from recomposer_app.store import EditStore
 
 UNDO_DEPTH = 200
+SAME_SHAPE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Request:
     aspect: str
     steering: Steering
     angle: float
+    within: Crop | None
+    taste: int = 0
+    """Counts the changes of taste."""
 
 
 @dataclass(frozen=True)
@@ -60,13 +66,15 @@ class Session(QObject):
         """The crop under the pointer during a drag. It is neither saved nor in the history."""
         self._store = store
         self._histories: dict[Path, History] = {}
+        self._settings: dict[Path, Settings] = {}
+        self._aspect_chosen = False
         self._lock_flipped = False
         self._run: str | None = None
 
     # The photos
 
     def open(self, paths: list[Path], index: int = 0) -> None:
-        self.paths, self.index = paths, index
+        self.paths, self.index, self._aspect_chosen = paths, index, False
         self.opened.emit()
         self._arrive()
 
@@ -101,15 +109,45 @@ class Session(QObject):
 
     def request_for(self, path: Path) -> Request:
         edits, framing = self._histories[path].edits, self.framing_of(path)
-        return Request(self.aspect_of(path), edits.steering, framing.crop.angle if framing else 0.0)
+        within = self.enclosure_of(path)
+        turned = within or (framing and framing.crop)
+        return Request(self.aspect_of(path), edits.steering, turned.angle if turned else 0.0, within)
 
     def aspect_of(self, path: Path | None) -> str:
         history = self._histories.get(path) if path else None
-        return (history and history.edits.aspect) or self.working_aspect
+        if not history:
+            return self.working_aspect
+        held = None if self._aspect_chosen else self._held(history)
+        return history.edits.aspect or (_aspect_of(held, history.identity.size) if held else self.working_aspect)
 
     def framing_of(self, path: Path) -> Framing | None:
-        history = self._histories.get(path)
-        return history.edits.framings.get(self._shape(history)) if history else None
+        """The user's crop; else the one in the XMP, if it has this aspect; else a suggestion."""
+        if not (history := self._histories.get(path)):
+            return None
+        framing, size = history.edits.framings.get(self._shape(history)), history.identity.size
+        if framing and framing.is_users:
+            return framing
+        if (held := self._held(history)) and _has_aspect(held, self.aspect_of(path), size):
+            return Framing(held, State.ACCEPTED)
+        enclosure = self.enclosure_of(path)
+        return None if framing and enclosure and not reframing.lies_in(enclosure, framing.crop, size) else framing
+
+    def hold(self, path: Path, settings: Settings) -> None:
+        """Take note of what a photo's XMP says now."""
+        before, self._settings[path] = self.settings_of(path), settings
+        if settings != before:
+            self.changed.emit()
+
+    def settings_of(self, path: Path) -> Settings:
+        return self._settings.get(path, Settings())
+
+    def enclosure_of(self, path: Path) -> Crop | None:
+        """The photographer's crop in the XMP, until it is released. A suggestion of ours there encloses nothing."""
+        return self._held(self._histories[path]) if self.settings_of(path).bounds else None
+
+    def is_from_xmp(self, path: Path) -> bool:
+        framing = self.framing_of(path)
+        return bool(framing and framing.is_users and framing.crop == self.settings_of(path).crop)
 
     def offer(self, path: Path, suggestion: Crop) -> None:
         """Use the best suggestion, unless the user has set a crop."""
@@ -148,6 +186,18 @@ class Session(QObject):
         return self.draft or self.framing.crop
 
     @property
+    def enclosure(self) -> Crop | None:
+        return self.enclosure_of(self.history.identity.path)
+
+    @property
+    def limit(self) -> Crop | None:
+        """The enclosure, where it binds the user's hand too: at other aspects than its own."""
+        enclosure, size = self.enclosure, self.size
+        if not enclosure or _has_aspect(enclosure, self.aspect, size):
+            return None
+        return enclosure if reframing.lies_in(enclosure, self.framing.crop, size) else None
+
+    @property
     def locked(self) -> bool:
         return (self.aspect != FREE) != self._lock_flipped
 
@@ -162,7 +212,7 @@ class Session(QObject):
         if not framing or (not framing.is_users and framing.crop.angle != angle):
             edits = edits.framed(shape, self._stand_in(aspect, angle))
         before = self._pinned()
-        self.working_aspect, self._lock_flipped = aspect, False
+        self.working_aspect, self._lock_flipped, self._aspect_chosen = aspect, False, aspect != ORIGINAL
         self._record("Aspect", before, edits)
 
     def swap_orientation(self) -> None:
@@ -176,14 +226,27 @@ class Session(QObject):
         self.draft = crop
         self.dragged.emit()
 
-    def set_crop(self, crop: Crop, name: str, *, merge: bool = False) -> None:
+    def set_crop(self, crop: Crop, name: str, *, merge: bool = False, state: State = State.EDITED) -> None:
         """Make this the user's crop. With `merge`, a run of changes of one name is undone as one."""
-        ratio = aspect_ratio(self.aspect, self.size)
-        keeps_shape = self.locked or (ratio and math.isclose(ratio, crop.ratio(self.size), rel_tol=1e-3))
-        aspect = self.aspect if keeps_shape else FREE
+        aspect = self.aspect if self.locked or _has_aspect(crop, self.aspect, self.size) else FREE
         edits = replace(self.history.edits, aspect=aspect)
-        edits = edits.framed(aspects.shape(aspect, self.size), Framing(crop, State.EDITED))
+        edits = edits.framed(aspects.shape(aspect, self.size), Framing(crop, state))
         self._record(name, self._pinned(), edits, merge=merge)
+
+    def take(self, crop: Crop, name: str) -> None:
+        """As `set_crop`, for a crop that was proposed to the user, and so says nothing of their taste."""
+        self.set_crop(crop, name, state=State.ACCEPTED)
+
+    def reframe(self, change: Callable[[Crop, Size], Crop], name: str) -> None:
+        """One key press of a run."""
+        self.adjust(reframing.confined(self.limit, self.crop, self.size, change), name, merge=True)
+
+    def toggle_release(self) -> None:
+        """Let go of the crop in the XMP, or be held by it again. Either way, suggestions start afresh."""
+        before = self._pinned()
+        own = {shape: framing for shape, framing in before.framings.items() if framing.is_users}
+        name = "Hold" if before.released else "Release"
+        self._record(name, before, replace(before, released=not before.released, framings=own))
 
     def adjust(self, crop: Crop, name: str, *, merge: bool = False) -> None:
         """As `set_crop`, but a crop that has not moved stays what it was."""
@@ -203,10 +266,10 @@ class Session(QObject):
         self._frame("Level", Framing(reframing.turned(self.crop, angle, self.size), state))
 
     def accept(self) -> None:
-        self._frame("Accept", Framing(self.crop, State.ACCEPTED))
+        self._frame("Accept", self.framing.accepted())
 
     def reset(self) -> None:
-        """Go back to the best unturned suggestion."""
+        """Go back to the crop in the XMP, or to the best unturned suggestion."""
         self._frame("Reset", self._stand_in(self.aspect, 0.0))
 
     def steer(self, steering: Steering) -> None:
@@ -231,8 +294,17 @@ class Session(QObject):
 
     def _stand_in(self, aspect: str, angle: float) -> Framing:
         """What is shown until the suggestions come."""
-        ratio = aspect_ratio(aspect, self.size) or self.size[0] / self.size[1]
+        enclosure = self.enclosure
+        ratio = aspect_ratio(aspect, self.size) or (enclosure or WHOLE).ratio(self.size)
+        if enclosure:
+            return Framing(
+                reframing.confined(enclosure, enclosure, self.size, lambda _, size: largest_crop(ratio, size))
+            )
         return Framing(largest_crop(ratio, self.size, angle))
+
+    def _held(self, history: History) -> Crop | None:
+        crop = self.settings_of(history.identity.path).crop
+        return None if history.edits.released or crop == WHOLE else crop
 
     def _pinned(self) -> Edits:
         return replace(self.history.edits, aspect=self.aspect)
@@ -267,3 +339,15 @@ class Session(QObject):
         history.edits = edits
         self._store.save(history.identity, edits)
         self.changed.emit()
+
+
+def _has_aspect(crop: Crop, aspect: str, size: Size) -> bool:
+    ratio = aspect_ratio(aspect, size)
+    return ratio is None or math.isclose(ratio, crop.ratio(size), rel_tol=SAME_SHAPE)
+
+
+def _aspect_of(crop: Crop, size: Size) -> str:
+    """The usual name of a crop's aspect; free if it has none."""
+    fixed = [aspect for aspect in aspects.COMMON if aspect != FREE]
+    named = (*fixed, *(aspects.swapped(aspect, size) for aspect in fixed[1:]))
+    return next((aspect for aspect in named if _has_aspect(crop, aspect, size)), FREE)

@@ -21,6 +21,7 @@ DISABLED = "#6a6a6a"
 ACCENT = "#79b2f7"
 WARNING = "#f0b65e"
 GOOD = "#7fd1a5"
+HINT = "#ffd84d"
 
 _ICONS = tomllib.loads((RESOURCES / "icons.toml").read_text(encoding="utf-8"))
 _SVG = """<svg xmlns="http://www.w3.org/2000/svg" width="72" height="72" viewBox="0 0 24 24"><path d="{path}"

@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from engine import WHOLE, PhotoError, read_photo
-from recomposer_app.editor import Editor, Study
-from recomposer_app.edits import Identity
+from engine.edits import Identity
+from engine.lightroom import Settings
+from recomposer_app.editor import Editor, Study, read_xmp
 from recomposer_app.images import thumbnail
 from recomposer_app.workers import Job, Workers
 
@@ -46,10 +47,11 @@ class Thumbnails(QObject):
         for file, found in self._editor.studies.items():
             self._keep(file.path, found.thumbnail if isinstance(found, Study) else found)
 
-    def _identify(self, result: tuple[Identity, QImage]) -> None:
-        identity, image = result
+    def _identify(self, result: tuple[Identity, QImage, Settings | PhotoError]) -> None:
+        identity, image, settings = result
         if identity.path not in self._editor.session.nearby:
             self._editor.session.identify(identity)
+            self._editor.keep_xmp(identity.path, settings)
             self._keep(identity.path, image)
 
     def _keep(self, path: Path, found: QImage | PhotoError) -> None:
@@ -60,6 +62,6 @@ class Thumbnails(QObject):
         self.changed.emit()
 
 
-def _read(path: Path) -> tuple[Identity, QImage]:
+def _read(path: Path) -> tuple[Identity, QImage, Settings | PhotoError]:
     photo = read_photo(path)
-    return Identity.of(path, photo), thumbnail(photo, WHOLE)
+    return Identity.of(path, photo), thumbnail(photo, WHOLE), read_xmp(path)

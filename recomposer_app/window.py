@@ -9,12 +9,15 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QGridLayout, QMainWindow, QWidget
 
 from engine import Recomposer
-from recomposer_app import aspects
+from engine.edits import aspects
+from recomposer_app.batch import may_quit, open_batch
+from recomposer_app.critique import Critique
+from recomposer_app.devices import Devices
 from recomposer_app.display import Display, Guide
 from recomposer_app.editor import Editor
 from recomposer_app.exporting import Exporter
 from recomposer_app.menus import Menus
-from recomposer_app.opening import Opener
+from recomposer_app.opening import SAMPLE, Opener
 from recomposer_app.panels.filmstrip import Filmstrip
 from recomposer_app.panels.questions import confirm
 from recomposer_app.panels.side import SidePanel
@@ -24,14 +27,15 @@ from recomposer_app.panels.toolbar import Toolbar
 from recomposer_app.preferences import Preferences
 from recomposer_app.session import Session
 from recomposer_app.store import EditStore
+from recomposer_app.tastes import Tastes
 from recomposer_app.thumbnails import Thumbnails
 from recomposer_app.workers import Workers
 
 
 class Window(QMainWindow):
-    """`folder` holds the saved edits and the preferences."""
+    """`folder` holds the saved edits and the preferences. `device` and `taste` are those of the command line."""
 
-    def __init__(self, recomposer: Recomposer, folder: Path) -> None:
+    def __init__(self, recomposer: Recomposer, folder: Path, device: str = "auto", taste: str | None = None) -> None:
         super().__init__()
         self.setWindowTitle("Recomposer")
         self.setAcceptDrops(True)
@@ -43,19 +47,30 @@ class Window(QMainWindow):
         self.editor = Editor(recomposer, self.session, self.workers)
         for part in (self.store, self.session, self.display, self.editor):
             part.setParent(self)
+        self.critique = Critique(self.editor, self.display, self.workers)
+        self.devices = Devices(self.editor, self.preferences, self.workers, device)
+        self.tastes = Tastes(self, self.editor, self.preferences, self.workers)
+        self.filmstrip = Filmstrip(self.session, Thumbnails(self.editor, self.workers))
         self.opener = Opener(self, self.session, self.preferences, self.workers)
         self.exporter = Exporter(self, self.editor, self.preferences, self.workers)
-        self.stage = Stage(self.editor, self.display, self.opener, self.workers)
+        self.stage = Stage(self.editor, self.display, self.critique, self.opener, self.workers)
         self.menus = Menus(self)
         self.toolbar = Toolbar(self.editor, self.menus)
-        self.side_panel = SidePanel(self.editor, self.display, self.menus.actions)
-        self.filmstrip = Filmstrip(self.session, Thumbnails(self.editor, self.workers))
+        self.side_panel = SidePanel(self.editor, self.display, self.critique, self.tastes, self.menus.actions)
+        self._broken_xmp: str | None = None
         self._quit_after_export = self._quit_unsaved = False
         self._lay_out()
         self._connect_messages()
         self._restore()
+        self.tastes.restore(taste)
         self.session.opened.connect(self._show_panels)
         self.session.moved.connect(self._show_photo)
+
+    def batch(self) -> None:
+        """On the filmstrip's selection if that is several photos, or else on all that is open."""
+        selected, asked = self.filmstrip.selected, self.opener.asked
+        everything = [] if asked == [SAMPLE] else asked if len(asked) == 1 else self.session.paths
+        open_batch(self, selected if len(selected) > 1 else everything)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_files(event.mimeData()):
@@ -69,11 +84,14 @@ class Window(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.editor.look_at_files()
+            self.tastes.catch_up()
+            self.editor.catch_up()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
+        if not may_quit(self):
+            return
         if self.exporter.lane.busy:
             self._quit_after_export = True
             self.stage.notices.hold("Finishing the export before closing…", topic="export")
@@ -89,7 +107,7 @@ class Window(QMainWindow):
             event.accept()
 
     def _lay_out(self) -> None:
-        self.setStatusBar(StatusBar(self.editor, self.stage.canvas))
+        self.setStatusBar(StatusBar(self.editor, self.stage.canvas, self.devices, self.menus.devices))
         self.setCentralWidget(centre := QWidget())
         grid = QGridLayout(centre)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -115,6 +133,11 @@ class Window(QMainWindow):
         self.store.recovered.connect(partial(notices.say, "All crops are saved again.", topic="saving"))
         self.exporter.started.connect(partial(notices.hold, topic="export"))
         self.exporter.finished.connect(partial(notices.say, topic="export"))
+        undo = self.menus.actions["Take Back the Crop for Lightroom"]
+        self.exporter.wrote_xmp.connect(partial(notices.say, topic="export", action=undo))
+        self.devices.failed.connect(partial(notices.warn, topic="device"))
+        self.tastes.failed.connect(partial(notices.warn, topic="taste"))
+        self.editor.changed.connect(self._name_broken_xmp)
         self.exporter.failed.connect(self._export_failed)
         self.exporter.lane.idle.connect(self._exports_over)
 
@@ -138,6 +161,15 @@ class Window(QMainWindow):
         if path := self.session.path:
             self.setWindowTitle(f"{path.name.replace('[*]', '[*][*]')} – Recomposer")
         self.display.set(drawing=None, spotlight=None)
+
+    def _name_broken_xmp(self) -> None:
+        error = self.editor.broken_xmp.get(self.session.path) if self.session.path and self.editor.study else None
+        message = error and f"{error}. The photo is shown without its crop."
+        if message != self._broken_xmp:
+            self._broken_xmp = message
+            self.stage.notices.clear("xmp")
+            if message:
+                self.stage.notices.warn(message, "xmp")
 
     def _export_failed(self, message: str) -> None:
         self._quit_after_export = False  # or the message would never be read

@@ -1,12 +1,13 @@
 """Where the photo lies on the screen. The photo turns under the crop, so a crop is always seen upright."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QTransform
+from PySide6.QtGui import QPolygonF, QTransform
 
 from engine import Crop, Size
 
@@ -71,6 +72,19 @@ class Camera:
         if math.isclose(zoom, self.fit):
             return self.fitted()
         return replace(self, zoom=zoom).holding(self.to_photo(about), about)
+
+    def making_room(self, for_frames: Collection[Crop]) -> Self:
+        """Give the fitted photo less room, so that frames which reach past it are seen whole."""
+        if not for_frames:
+            return self
+        fitted = self.fitted().transform
+        photo, everything = fitted.mapRect(UNIT), fitted.mapRect(UNIT)
+        for frame in for_frames:
+            everything |= fitted.map(QPolygonF([QPointF(x, y) for x, y in frame.corners(self.size)])).boundingRect()
+        scale = min(1.0, self.room.width() / everything.width(), self.room.height() / everything.height())
+        room = QRectF(QPointF(), photo.size() * scale)
+        room.moveCenter(self.room.center() + (photo.center() - everything.center()) * scale)
+        return replace(self, room=room)
 
     def fitted(self) -> Self:
         return replace(self, zoom=None, centre=(0.5, 0.5))

@@ -23,7 +23,7 @@ class Comparison(QWidget):
         pictures.changed.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not (study := self._editor.study):
+        if not self._editor.study:
             return
         crop = self._editor.session.crop
         before, after = self._cameras(crop)
@@ -31,8 +31,8 @@ class Comparison(QWidget):
         patches = self._pictures.patches
         with QPainter(self) as painter:
             for camera, shown, seen, caption in (
-                (before, WHOLE, patches[:1], f"Before · {study.score:.1f}"),
-                (after, crop, patches, f"After · {self._editor.score:.1f}"),
+                (before, WHOLE, patches[:1], f"Before · crop score {self._editor.score_as_shot:.1f}"),
+                (after, crop, patches, f"After · crop score {self._editor.score:.1f}"),
             ):
                 frame = camera.frame(shown)
                 painter.setClipRect(frame)

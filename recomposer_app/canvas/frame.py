@@ -44,7 +44,7 @@ def paint_shade(painter: QPainter, area: QRectF, frame: QRectF, opacity: float) 
     painter.setClipping(False)
 
 
-def paint_frame(painter: QPainter, frame: QRectF) -> None:
+def paint_frame(painter: QPainter, frame: QRectF, *, turns: bool = True) -> None:
     frame = QRectF(frame.toRect())
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(theme.faded("white", 0.8), 1))
@@ -59,7 +59,8 @@ def paint_frame(painter: QPainter, frame: QRectF) -> None:
         else:
             along = QPointF(y, x) * arm * 0.6
             painter.drawLine(at - along, at + along)
-    _paint_knob(painter, knob_position(frame))
+    if turns:
+        _paint_knob(painter, knob_position(frame))
 
 
 def _paint_knob(painter: QPainter, centre: QPointF) -> None:

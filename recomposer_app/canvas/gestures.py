@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QLineF, QPointF
 
-from engine import Crop, Steering
+from engine import Crop, Size, Steering
 from recomposer_app import reframing
 from recomposer_app.canvas.camera import Camera
 from recomposer_app.display import Region
@@ -27,6 +27,7 @@ class Reframe:
     crop: Crop
     place: QPointF
     handle: Handle | None
+    limit: Crop | None = None
 
     @property
     def name(self) -> str:
@@ -34,9 +35,13 @@ class Reframe:
 
     def crop_at(self, camera: Camera, point: QPointF, *, locked: bool) -> Crop:
         by = (point - camera.transform.map(self.place)) / camera.scale
-        if self.handle:
-            return reframing.resized(self.crop, self.handle, (by.x(), by.y()), camera.size, locked=locked)
-        return reframing.moved(self.crop, (by.x(), by.y()), camera.size)
+
+        def change(crop: Crop, size: Size) -> Crop:
+            if self.handle:
+                return reframing.resized(crop, self.handle, (by.x(), by.y()), size, locked=locked)
+            return reframing.moved(crop, (by.x(), by.y()), size)
+
+        return reframing.confined(self.limit, self.crop, camera.size, change)
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
+from engine import PATTERNS
 from recomposer_app import theme
 from recomposer_app.display import Guide
 
@@ -25,6 +26,17 @@ def guide_lines(guide: Guide, frame: QRectF) -> list[QLineF]:
 def levelling_lines(frame: QRectF) -> list[QLineF]:
     """A fine grid to hold a horizon against."""
     return _grid(frame, [step / 9 for step in range(1, 9)])
+
+
+def pattern_lines(pattern: str, frame: QRectF) -> list[QLineF]:
+    to_frame = QTransform.fromTranslate(frame.left(), frame.top()).scale(frame.width(), frame.height())
+    return [to_frame.map(QLineF(*line)) for line in PATTERNS[pattern]]
+
+
+def paint_pattern(painter: QPainter, pattern: str, frame: QRectF) -> None:
+    for pen in (QPen(theme.faded("black", 0.45), 4), QPen(QColor(theme.ACCENT), 2)):
+        painter.setPen(pen)
+        painter.drawLines(pattern_lines(pattern, frame))
 
 
 def paint_guides(painter: QPainter, lines: list[QLineF]) -> None:

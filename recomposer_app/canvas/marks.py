@@ -1,7 +1,7 @@
 """Lines and captions that can be read over any photo."""
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from engine import Crop
 from recomposer_app import theme
@@ -24,14 +24,18 @@ def paint_outline(
 
 def paint_chip(painter: QPainter, at: QPointF, text: str, colour: str = theme.TEXT, *, centred: bool = False) -> None:
     """A caption on a dark plate, with its top left corner or its centre `at` a point."""
-    plate = QRectF(QPointF(), QFontMetricsF(painter.font()).size(0, text)) + QMarginsF(6, 2, 6, 2)
+    plate = plate_for(text, painter.font())
     (plate.moveCenter if centred else plate.moveTopLeft)(at)
     paint_plate(painter, plate)
     painter.setPen(QColor(colour))
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def paint_plate(painter: QPainter, plate: QRectF) -> None:
+def plate_for(text: str, font: QFont) -> QRectF:
+    return QRectF(QPointF(), QFontMetricsF(font).size(0, text)) + QMarginsF(6, 2, 6, 2)
+
+
+def paint_plate(painter: QPainter, plate: QRectF, colour: QColor | None = None) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.faded(theme.SURROUND, 0.85))
+    painter.setBrush(colour or theme.faded(theme.SURROUND, 0.85))
     painter.drawRoundedRect(plate, 4, 4)

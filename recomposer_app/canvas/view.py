@@ -15,13 +15,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from engine import Crop
 from recomposer_app import theme
 from recomposer_app.canvas.camera import Camera
 from recomposer_app.canvas.explanation import overlay_for
 from recomposer_app.canvas.frame import handle_at, is_on_knob
 from recomposer_app.canvas.gestures import DrawRegion, Gesture, Pan, Reframe, Turn
+from recomposer_app.canvas.hint import Arrow
+from recomposer_app.canvas.marks import paint_chip
 from recomposer_app.canvas.photo import Backdrop
 from recomposer_app.canvas.scene import paint_scene
+from recomposer_app.critique import Critique
 from recomposer_app.display import Display
 from recomposer_app.editor import Editor
 from recomposer_app.pictures import Pictures
@@ -35,17 +39,20 @@ Cursor = Qt.CursorShape
 class Canvas(QWidget):
     zoomed = Signal()
 
-    def __init__(self, editor: Editor, pictures: Pictures, display: Display) -> None:
+    def __init__(self, editor: Editor, pictures: Pictures, display: Display, critique: Critique) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Photo and crop")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._editor, self._session, self._pictures, self._display = editor, editor.session, pictures, display
         self._view = Camera((1, 1), QRectF())  # only its zoom and centre are kept from one frame to the next
+        self._critique = critique
+        self._ghosts: set[Crop] = set()  # those past the photo's edges; kept, so that the view does not pump
         self._backdrop = Backdrop()
         self._gesture: Gesture | None = None
         self._space_held = False
         for signal in (editor.rescored, pictures.changed, display.changed):
             signal.connect(self.update)
+        critique.changed.connect(self._make_room)
         self._session.moved.connect(self._start_afresh)
 
     @property
@@ -55,7 +62,16 @@ class Canvas(QWidget):
     @property
     def camera(self) -> Camera:
         size, angle = self._session.size, self._session.crop.angle
-        return replace(self._view, size=size, room=self.room, pixel_ratio=self.devicePixelRatioF(), angle=angle)
+        camera = replace(self._view, size=size, room=self.room, pixel_ratio=self.devicePixelRatioF(), angle=angle)
+        return camera.making_room(self._ghosts)
+
+    @property
+    def arrow(self) -> Arrow | None:
+        """The hint as it is drawn. A drag hides it."""
+        advice = self._critique.advice
+        if self._session.draft or self._display.look.drawing or not (advice and advice.arrow):
+            return None
+        return Arrow.of(advice.arrow, self._session.crop, self.camera, self.font(), can_apply=advice.can_apply)
 
     @property
     def frame(self) -> QRectF:
@@ -96,10 +112,15 @@ class Canvas(QWidget):
             paint_scene(
                 painter, area, camera, analysis=study.analysis, crop=crop, steering=steering,
                 look=look, overlay=overlay, turning=turning,
+                enclosure=self._session.enclosure, turns=not self._session.limit,
             )  # fmt: skip
+            self._paint_hint(painter, area)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._gesture or not self._editor.study or event.button() == Qt.MouseButton.RightButton:
+            return
+        if event.button() == Qt.MouseButton.LeftButton and self._is_on_apply(event.position()):
+            self._critique.apply()
             return
         self._gesture = self._gesture_at(event.position(), pan=event.button() != Qt.MouseButton.LeftButton)
         if isinstance(self._gesture, Reframe | Turn):
@@ -110,6 +131,8 @@ class Canvas(QWidget):
             return
         point, camera = event.position(), self.camera
         match self._gesture:
+            case None if self._is_on_apply(point):
+                self.setCursor(Cursor.PointingHandCursor)
             case None:
                 self.setCursor(_cursor(self._gesture_at(point), camera))
             case Pan(place):
@@ -139,7 +162,7 @@ class Canvas(QWidget):
         elif isinstance(gesture, DrawRegion) and gesture.box:
             self._display.set(drawing=None)
             self._session.steer(gesture.applied_to(self._session.steering))
-        self.update()
+        self._make_room()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self._editor.study:
@@ -170,13 +193,33 @@ class Canvas(QWidget):
             return Pan(place)
         if region := self._display.look.drawing:
             return DrawRegion(region, place)
-        if is_on_knob(frame, point):
+        if is_on_knob(frame, point) and not self._session.limit:
             return Turn(crop, QLineF(frame.center(), point))
         handle = handle_at(frame, point)
         # Zoomed so far in that no edge of the crop is in sight, a drag must not move it unseen.
         if handle or (frame.contains(point) and not frame.contains(QRectF(self.rect()))):
-            return Reframe(crop, place, handle)
+            return Reframe(crop, place, handle, self._session.limit)
         return Pan(place)
+
+    def _is_on_apply(self, point: QPointF) -> bool:
+        arrow = self.arrow
+        return bool(arrow and arrow.can_apply and arrow.plate.contains(point) and not self._space_held)
+
+    def _paint_hint(self, painter: QPainter, area: QRectF) -> None:
+        advice = self._critique.advice
+        if arrow := self.arrow:
+            arrow.paint(painter)
+        elif advice and not (advice.arrow or self._session.draft or self._display.look.critiquing):
+            paint_chip(painter, area.bottomLeft() + QPointF(8, -26), advice.text, theme.MUTED)
+
+    def _make_room(self) -> None:
+        advice = self._critique.advice
+        if not self._gesture:  # the photo must hold still under the pointer
+            if not self._display.look.hints:
+                self._ghosts.clear()
+            elif advice and advice.arrow and not advice.arrow.inside:
+                self._ghosts.add(advice.arrow.frame)
+        self.update()
 
     def _look_through(self, camera: Camera) -> None:
         self._view = camera
@@ -185,6 +228,7 @@ class Canvas(QWidget):
 
     def _start_afresh(self) -> None:
         self._gesture = None
+        self._ghosts.clear()
         self.zoom_to_fit()
 
 

@@ -9,13 +9,17 @@ ABOUT = """\
 Ranks crops of a photo and shows why, after the composition score maps of Cheng, Lin and Allebach. \
 It runs on this computer alone and never changes an original.
 
-The code is under the MIT licence. The weights are not: they were trained partly on data sets that are \
-licensed for research only, so check their model card before any commercial use.
+The code is under the MIT licence. The weights are not, because some of the data that they learned from is \
+for research only. Do not use them commercially without settling these terms:
+• DUTS and WIDER FACE: research only.
+• The Flickr Cropping Dataset: labels under MIT, Creative Commons photos for research.
+• Stock photos: the Unsplash, Pixabay and Pexels licences, CC BY and CC BY-SA.
+• The backbones start from weights trained on ImageNet.
 
-A score is a model's estimate of common taste, not a verdict on your picture. \
-Faces can be missed, so look before you deliver.
+Most ratings that they learned from are model-labelled. A score is an estimate of common taste, not a verdict \
+on your picture. Faces can be missed, so look before you deliver.
 
-Built with Qt for Python and libvips (both LGPL) and ONNX Runtime."""
+Built with Qt for Python, libvips, LibRaw and libheif (all LGPL) and ONNX Runtime."""
 
 
 def show_about(parent: QWidget) -> None:

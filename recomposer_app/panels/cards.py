@@ -54,7 +54,7 @@ class Card(QAbstractButton):
         self._image, self._score, self.current, self._flawed = image, score, current, bool(flaw)
         self.setEnabled(image is not None)
         self.setToolTip(flaw)
-        self.setAccessibleDescription(f"Score {score:.1f}. {flaw}" if image else "")
+        self.setAccessibleDescription(f"Crop score {score:.1f}. {flaw}" if image else "")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

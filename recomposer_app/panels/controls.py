@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
 W = TypeVar("W", bound=QWidget)
 
@@ -23,6 +23,18 @@ def row(wide: QWidget, narrow: QWidget) -> QHBoxLayout:
     return layout
 
 
+def folder_row(field: QLineEdit) -> QHBoxLayout:
+    """A field for a folder, with a button that browses for one."""
+
+    def browse() -> None:
+        if name := QFileDialog.getExistingDirectory(field, "Export To", field.text()):
+            field.setText(name)
+
+    button = QPushButton("Choose…", autoDefault=False)
+    button.clicked.connect(browse)
+    return row(field, button)
+
+
 def action_button(action: QAction, role: str = "filled") -> QToolButton:
     """`role` picks its style in theme.qss."""
     button = QToolButton()
@@ -32,6 +44,14 @@ def action_button(action: QAction, role: str = "filled") -> QToolButton:
     button.setProperty("role", role)
     button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
     return button
+
+
+def menu_button(text: str, menu: QMenu) -> QToolButton:
+    button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setText(text)
+    button.setProperty("role", "menu")
+    button.setMenu(menu)
+    return named(button, menu.title().replace("&", ""))
 
 
 class OwnEnter(QObject):

@@ -1,4 +1,4 @@
-"""Where and how to write a cropped copy."""
+"""Where and how to write a cropped copy, or the crop alone."""
 
 import os
 from dataclasses import replace
@@ -7,22 +7,25 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QFormLayout,
     QLayout,
     QLineEdit,
-    QPushButton,
     QSpinBox,
+    QTabBar,
+    QVBoxLayout,
     QWidget,
 )
 
-from engine import Crop, ExportOptions, PhotoError, Size, check_destination
+from engine import Crop, ExportOptions, PhotoError, Size, check_destination, is_raw
+from engine.lightroom import Settings
 from recomposer_app import theme
 from recomposer_app.opening import SAMPLE, pictures_folder
-from recomposer_app.panels.controls import named, row
+from recomposer_app.panels.controls import folder_row, named, row
+from recomposer_app.panels.export_lightroom import LightroomPage
 from recomposer_app.panels.export_size import Sizing
 from recomposer_app.panels.questions import confirm
 from recomposer_app.preferences import Preferences
@@ -42,7 +45,14 @@ class ExportDialog(QDialog):
     """The destination and the ExportOptions."""
 
     def __init__(
-        self, parent: QWidget, preferences: Preferences, source: Path, size: Size, crop: Crop, aspect: str
+        self,
+        parent: QWidget,
+        preferences: Preferences,
+        source: Path,
+        size: Size,
+        crop: Crop,
+        aspect: str,
+        xmp: Settings | PhotoError,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
@@ -56,20 +66,19 @@ class ExportDialog(QDialog):
 
         tag = aspect.replace(":", "x") if ":" in aspect else "crop"
         self.name = named(QLineEdit(f"{source.stem}-{tag}"), "File name")
-        self.name.setMinimumWidth(340)
         self.suffix = theme.label(role="muted")
         self._beside = beside = pictures_folder() if source == SAMPLE else source.parent
         self.folder = named(QLineEdit(preferences.get("export/folder", "") or str(beside)), "Folder")
-        browse = QPushButton("Choose…", autoDefault=False)
-        browse.clicked.connect(self._browse)
         self.purpose, self.format = named(QComboBox(), "Purpose"), named(QComboBox(), "Format")
         self.purpose.addItems(list(PURPOSES))
         self.format.addItems(list(FORMATS))
         self.quality = named(QSpinBox(minimum=1, maximum=100, prefix="Quality "), "Quality")
         self.quality.setValue(preferences.get("export/quality", ExportOptions().quality))
+        self.keep_date = QCheckBox("Give the copy the original’s file date")
+        self.keep_date.setChecked(preferences.get("export/keep_date", False))
+        self._unrendered = _unrendered(xmp)
         self.meaning, self.result_line = theme.label(role="muted", wrap=True), theme.label()
         self.caution = theme.label(role="warning", wrap=True)
-        self.caution.setMaximumWidth(420)  # a long file name must not widen the dialog
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.export_button = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
         self.export_button.setProperty("role", "primary")
@@ -77,24 +86,41 @@ class ExportDialog(QDialog):
         buttons.accepted.connect(self._check)
         buttons.rejected.connect(self.reject)
 
-        self._form = form = QFormLayout(self, verticalSpacing=9, horizontalSpacing=14)
-        form.setContentsMargins(20, 18, 20, 14)
-        form.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self._copy = QWidget()
+        self._form = form = QFormLayout(self._copy, verticalSpacing=9, horizontalSpacing=14)
+        form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Name", row(self.name, self.suffix))
-        form.addRow("Folder", row(self.folder, browse))
+        form.addRow("Folder", folder_row(self.folder))
         form.addRow("Purpose", self.purpose)
         form.addRow("", self.meaning)
         form.addRow("Format", row(self.format, self.quality))
         self.sizing = Sizing(form, preferences, crop, size)
+        form.addRow("", self.keep_date)
         form.addRow("Result", self.result_line)
         form.addRow("", self.caution)
-        form.addRow(buttons)
+
+        self.lightroom = LightroomPage(
+            preferences, source, beside, crop, xmp if isinstance(xmp, Settings) else Settings()
+        )
+        self.lightroom.confirmed.connect(self.accept)
+        self.tabs = named(QTabBar(drawBase=False, expanding=False), "What to export")
+        self.tabs.addTab("Cropped &copy")
+        self.tabs.addTab("Crop for &Lightroom")
+        self.tabs.currentChanged.connect(self._turn_page)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(20, 8, 20, 14)
+        column.setSpacing(12)
+        column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        for part in (self.tabs, self._copy, self.lightroom, buttons):
+            column.addWidget(part)
+        for page in (self._copy, self.lightroom):
+            page.setFixedWidth(self.fontMetrics().averageCharWidth() * 78)
 
         self.purpose.textActivated.connect(partial(self._choose, "purpose"))
         self.format.textActivated.connect(partial(self._choose, "format"))
         for signal in (self.sizing.changed, self.name.textChanged, self.folder.textChanged):
             signal.connect(self._refresh)
-        self._refresh()
+        self._turn_page()
 
     @property
     def destination(self) -> Path:
@@ -103,7 +129,12 @@ class ExportDialog(QDialog):
         return folder / (name if name.lower().endswith(suffixes) else name + suffixes[0])
 
     def options(self) -> ExportOptions:
-        return replace(self.sizing.options(), quality=self.quality.value(), web=self.purpose.currentText() == WEB)
+        return replace(
+            self.sizing.options(),
+            quality=self.quality.value(),
+            web=self.purpose.currentText() == WEB,
+            keep_date=self.keep_date.isChecked(),
+        )
 
     def _choose(self, what: str, text: str) -> None:
         self._chosen[what] = text
@@ -136,14 +167,30 @@ class ExportDialog(QDialog):
             self._warn(f"Enlarged from {own_width} × {own_height} px." if width > own_width else "")
 
     def _warn(self, text: str) -> None:
-        self.caution.setText(text)
-        self._form.setRowVisible(self.caution, bool(text))
+        self.caution.setText(f"{text}\n{self._unrendered}".strip())
+        self._form.setRowVisible(self.caution, bool(self.caution.text()))
 
-    def _browse(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Export To", self.folder.text()):
-            self.folder.setText(name)
+    def _turn_page(self) -> None:
+        for_lightroom = bool(self.tabs.currentIndex())
+        self._copy.setVisible(not for_lightroom)
+        self.lightroom.setVisible(for_lightroom)
+        self.export_button.setText("Write the Crop" if for_lightroom else "Export")
+        self._refresh()
+        if for_lightroom:
+            self.export_button.setEnabled(self.lightroom.is_possible)
+        else:
+            self.name.setFocus()
 
     def _check(self) -> None:
+        if self.tabs.currentIndex():
+            self.lightroom.check()
+        elif self._unrendered and is_raw(self._source):
+            question = f"{self._unrendered} Render {self._source.name} anyway?"
+            confirm(self, question, "Render", self._check_destination)
+        else:
+            self._check_destination()
+
+    def _check_destination(self) -> None:
         destination = self.destination
         try:
             check_destination(destination, overwrite=True, source=self._source)
@@ -158,9 +205,19 @@ class ExportDialog(QDialog):
 
     def _go(self, *, overwrite: bool) -> None:
         folder = self.destination.parent
-        choices = {"folder": "" if folder == self._beside else str(folder), "quality": self.quality.value()}
+        choices = {
+            "folder": "" if folder == self._beside else str(folder),
+            "quality": self.quality.value(),
+            "keep_date": self.keep_date.isChecked(),
+        }
         for name, value in (choices | self._chosen).items():
             self._preferences.set(f"export/{name}", value)
         self.sizing.remember()
         self.confirmed.emit(self.destination, replace(self.options(), overwrite=overwrite))
         self.accept()
+
+
+def _unrendered(xmp: Settings | PhotoError) -> str:
+    if isinstance(xmp, PhotoError):
+        return f"{Path(xmp.path).name} cannot be read, and may hold colour edits. The copy will not show them."
+    return "This photo has colour edits from Lightroom. The copy will not show them." if xmp.has_colour_edits else ""

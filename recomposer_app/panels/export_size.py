@@ -4,8 +4,9 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QHBoxLayout, QSpinBox
 
 from engine import Crop, ExportOptions, Size, size_at
-from recomposer_app import aspects, theme
-from recomposer_app.aspects import Preset, PrintPreset, ScreenPreset
+from engine.edits import aspects
+from engine.edits.aspects import Preset, PrintPreset, ScreenPreset
+from recomposer_app import theme
 from recomposer_app.panels.controls import named
 from recomposer_app.preferences import Preferences
 

@@ -1,6 +1,7 @@
 """Messages that float over the photo and never take the keyboard."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
 from recomposer_app import theme
@@ -11,7 +12,7 @@ TOP = 34
 
 
 class Notice(QFrame):
-    def __init__(self, parent: QWidget, text: str, role: str) -> None:
+    def __init__(self, parent: QWidget, text: str, role: str, action: QAction | None) -> None:
         super().__init__(parent)
         self.setProperty("role", role)
         self.label = theme.label(text, wrap=True)
@@ -23,7 +24,12 @@ class Notice(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 5, 5, 5)
         row.addWidget(self.label, 1)
+        if action:
+            row.addWidget(button := QToolButton())
+            button.setText(action.iconText())
+            button.clicked.connect(action.trigger)
         row.addWidget(self.dismiss)
+        self.trimmings = 140 if action else 64
 
 
 class Notices(QObject):
@@ -39,9 +45,9 @@ class Notices(QObject):
     def texts(self) -> list[str]:
         return [notice.label.text() for notice in self._shown.values()]
 
-    def say(self, text: str, topic: str = "remark") -> None:
+    def say(self, text: str, topic: str = "remark", action: QAction | None = None) -> None:
         """Stays for about as long as it takes to read."""
-        self._show(text, topic, "note").timer.start(2500 + 50 * len(text))
+        self._show(text, topic, "note", action).timer.start(2500 + 50 * len(text))
 
     def hold(self, text: str, topic: str) -> None:
         self._show(text, topic, "note")
@@ -61,7 +67,7 @@ class Notices(QObject):
     def arrange(self) -> None:
         top = TOP
         for notice in self._shown.values():
-            needed = notice.label.fontMetrics().size(0, notice.label.text()).width() + 64
+            needed = notice.label.fontMetrics().size(0, notice.label.text()).width() + notice.trimmings
             width = min(needed, WIDEST, self._over.width() - 24)
             notice.setGeometry((self._over.width() - width) // 2, top, width, notice.heightForWidth(width))
             notice.raise_()
@@ -72,11 +78,11 @@ class Notices(QObject):
             self.arrange()
         return False
 
-    def _show(self, text: str, topic: str, role: str) -> Notice:
+    def _show(self, text: str, topic: str, role: str, action: QAction | None = None) -> Notice:
         self.clear(topic)
         if len(self._shown) == MOST:
             self.clear(next(iter(self._shown)))
-        notice = self._shown[topic] = Notice(self._over, text, role)
+        notice = self._shown[topic] = Notice(self._over, text, role, action)
         for signal in (notice.dismiss.clicked, notice.timer.timeout):
             signal.connect(lambda: self.clear(topic))
         notice.show()

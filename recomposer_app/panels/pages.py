@@ -36,7 +36,8 @@ class Welcome(QFrame):
         column.addSpacing(14)
         column.addLayout(buttons)
         column.addStretch(5)
-        small_print = "JPEG, PNG, TIFF and WebP. Originals are never changed, and nothing leaves this computer."
+        column.addWidget(theme.label("RAW, JPEG, HEIC, AVIF, JPEG XL, PNG, TIFF and WebP.", "muted"), alignment=CENTRE)
+        small_print = "Originals are never changed, and nothing leaves this computer."
         column.addWidget(theme.label(small_print, "muted"), alignment=CENTRE)
 
 

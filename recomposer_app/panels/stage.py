@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from recomposer_app.canvas.comparison import Comparison
 from recomposer_app.canvas.layer_grid import LayerGrid
 from recomposer_app.canvas.view import MARGINS, Canvas
+from recomposer_app.critique import Critique
 from recomposer_app.display import Display, Explain
 from recomposer_app.editor import Editor
 from recomposer_app.opening import Opener
@@ -16,14 +17,14 @@ from recomposer_app.workers import Workers
 
 
 class Stage(QStackedWidget):
-    def __init__(self, editor: Editor, display: Display, opener: Opener, workers: Workers) -> None:
+    def __init__(self, editor: Editor, display: Display, critique: Critique, opener: Opener, workers: Workers) -> None:
         super().__init__()
         self.setMinimumSize(560, 360)
         self._editor, self._display = editor, display
         self.pictures = Pictures(editor, workers)
         self.welcome = Welcome(opener)
         self.message = MessagePage()
-        self.canvas = Canvas(editor, self.pictures, display)
+        self.canvas = Canvas(editor, self.pictures, display, critique)
         self.comparison = Comparison(editor, self.pictures)
         self.grid = LayerGrid(editor, display, workers)
         for page in (self.welcome, self.message, self.canvas, self.comparison, self.grid):

@@ -15,7 +15,7 @@ class Score(QWidget):
         super().__init__()
         self._editor = editor
         self.value, self.gain = theme.label(role="score"), theme.label(role="muted")
-        self.value.setToolTip("The score of the crop, from 1 to 5")
+        self.value.setToolTip("From 1 to 5. It ranks crops of this photo, not photos.")
         self.value.setFixedWidth(42)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -26,7 +26,7 @@ class Score(QWidget):
     def _refresh(self) -> None:
         study, score = self._editor.study, self._editor.score
         self.value.setText(f"{score:.1f}" if study else "–")
-        self.gain.setText(f"out of 5  ·  as shot {study.score:.1f}" if study else "")
+        self.gain.setText(f"crop score, out of 5  ·  as shot {self._editor.score_as_shot:.1f}" if study else "")
 
 
 class Suggestions(QWidget):
@@ -48,7 +48,7 @@ class Suggestions(QWidget):
         study, ranking, current = self._editor.study, self._editor.ranking, self._editor.suggestion
         if study:
             is_whole = reframing.same(self._editor.session.crop, WHOLE)
-            self.as_shot.present(study.thumbnail, study.score, current=is_whole and not current)
+            self.as_shot.present(study.thumbnail, self._editor.score_as_shot, current=is_whole and not current)
         else:
             self.as_shot.present(None)
         for rank, card in enumerate(self.cards):

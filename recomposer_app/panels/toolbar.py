@@ -1,12 +1,12 @@
 """The row of the most used actions."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QMenu, QWidget
 
-from recomposer_app import aspects
+from engine.edits import aspects
 from recomposer_app.editor import Editor
 from recomposer_app.menus import Menus
-from recomposer_app.panels.controls import OwnEnter, action_button
+from recomposer_app.panels.controls import OwnEnter, action_button, menu_button
 
 
 class Toolbar(QWidget):
@@ -29,7 +29,7 @@ class Toolbar(QWidget):
         self._row = row = QHBoxLayout(self)
         row.setContentsMargins(8, 2, 12, 5)
         row.setSpacing(1)
-        self._add_buttons("Open…", "Open Folder…")
+        self._add_buttons("Open…", "Open Folder…", "Batch…")
         self._add_rule()
         self._add_buttons(*(aspect.capitalize() for aspect in aspects.COMMON))
         self._add_menu("More", menus.crop.presets)
@@ -63,12 +63,7 @@ class Toolbar(QWidget):
         rule.setFixedWidth(13)
 
     def _add_menu(self, text: str, menu: QMenu) -> None:
-        button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setText(text)
-        button.setProperty("role", "menu")
-        button.setAccessibleName(menu.title().replace("&", ""))
-        button.setMenu(menu)
-        self._row.addWidget(button)
+        self._row.addWidget(button := menu_button(text, menu))
         self._for_a_photo.append(button)
 
     def _refresh(self) -> None:

@@ -129,7 +129,8 @@ def themed(qapp):
 
 
 @pytest.fixture
-def user(qtbot, themed, recomposer, tmp_path):
+def user(qtbot, themed, recomposer, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
     user = User(qtbot, recomposer, tmp_path / "data")
     user.start()
     yield user
@@ -138,6 +139,7 @@ def user(qtbot, themed, recomposer, tmp_path):
         window.store.close()
         window.hide()
         window.deleteLater()
+    recomposer.taste = None
 
 
 @pytest.fixture

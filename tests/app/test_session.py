@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from engine import WHOLE, Crop, Steering
-from recomposer_app.edits import Framing, Identity, State
+from engine.edits import Framing, Identity, State
 from recomposer_app.session import Session
 from recomposer_app.store import EditStore
 

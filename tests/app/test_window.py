@@ -10,7 +10,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QMessageBox, QPushButton
 
 from engine import Analysis, Recomposer
-from recomposer_app.edits import State
+from engine.edits import State
 
 
 def test_opening_a_photo_shows_its_best_crop(user, picture):
@@ -158,7 +158,7 @@ def test_a_bad_file_is_named_and_the_others_still_open(user, picture, content):
 def test_an_empty_folder_says_so_and_closes_nothing(editing, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     editing.open(empty)
-    assert f"{empty}: This folder holds no JPEG" in editing.notices and editing.editor.study
+    assert f"{empty}: This folder holds no" in editing.notices and editing.editor.study
 
 
 def test_quitting_asks_when_crops_could_not_be_saved(editing):

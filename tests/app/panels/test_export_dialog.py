@@ -5,7 +5,6 @@ import pytest
 from PIL import Image
 
 from engine import Analysis, Crop, Recomposer
-from recomposer_app.edits import State
 from recomposer_app.panels.export_dialog import ExportDialog
 
 
@@ -26,7 +25,7 @@ def test_export_writes_the_crop_beside_an_untouched_original(editing):
     with Image.open(source.with_name("a-1x1.png")) as copy:
         assert (copy.format, copy.size) == ("PNG", (100, 100))
     assert source.read_bytes() == original and "a-1x1.png" in editing.notices
-    assert editing.session.framing.state is State.ACCEPTED
+    assert editing.session.framing.done
     assert editing.begin_export().options().long_edge == 100
 
 
@@ -147,5 +146,5 @@ def test_an_export_straight_after_level_waits_for_it(editing, monkeypatch, tilt)
     editing.wait()
     (dialog,) = editing.window.findChildren(ExportDialog)
     editing.finish_export(dialog)
-    assert editing.session.framing.state is State.ACCEPTED  # only the crop that was exported is
+    assert editing.session.framing.done  # only the crop that was exported is
     assert editing.session.crop.angle == (tilt or 0)

@@ -1,5 +1,8 @@
 import os
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
 from recomposer_app import thumbnails
 
 
@@ -24,3 +27,18 @@ def test_a_thumbnail_follows_its_crop_and_state(editing):
     moved = strip.grab().toImage()
     editing.press("Return")
     assert edited != moved != strip.grab().toImage()
+
+
+def test_a_batch_takes_the_selection_or_else_the_folder(user, picture, monkeypatch):
+    sources = []
+    monkeypatch.setattr("recomposer_app.window.open_batch", lambda window, photos: sources.append(photos))
+    paths = [picture(f"{number}.jpg", size=(90, 60)) for number in range(4)]
+    user.open(paths[0].parent)
+    strip = user.window.filmstrip
+    user.press("Ctrl+B", "Shift+Right")
+    last = strip.visualRect(strip.model().index(3)).center()
+    QTest.mouseClick(strip.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, last)
+    user.press("Ctrl+B")
+    assert user.session.index == 1
+    user.press("Right", "Ctrl+B", "Ctrl+A", "Ctrl+B")
+    assert sources == [[paths[0].parent], [paths[0], paths[1], paths[3]], [paths[0].parent], paths]
