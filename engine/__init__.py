@@ -21,7 +21,7 @@ from engine.photo import (
     render_crop,
 )
 from engine.photo.writing import check_destination
-from engine.recomposer import DEVICES, Recomposer
+from engine.recomposer import DEVICES, READ_SIDE, Recomposer
 
 __all__ = [
     "ATTRIBUTES",
@@ -29,6 +29,7 @@ __all__ = [
     "MAX_ANGLE",
     "PATTERNS",
     "PHOTO_SUFFIXES",
+    "READ_SIDE",
     "REGIONS",
     "TIGHTEST",
     "WHOLE",

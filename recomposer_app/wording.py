@@ -1,7 +1,4 @@
 """Sentences that the window and the command line share."""
 
-NO_PHOTOS = (
-    "This folder holds no JPEG, PNG, TIFF or WebP photos. "
-    "RAW and HEIC files cannot be read yet, and subfolders are not searched."
-)
-WITHOUT_A_DISPLAY = "The commands suggest, crop and explain need no display."
+NO_PHOTOS = "This folder holds no JPEG, RAW, HEIC or other photos. Only a batch looks in subfolders."
+WITHOUT_A_DISPLAY = "The commands, which `recomposer --help` lists, need no display."

@@ -55,7 +55,7 @@ def upgrade(database: sqlite3.Connection) -> None:
 
 def pictures_at(database: sqlite3.Connection, path: Path) -> dict[int, Identity]:
     """The pictures that this path has held, by their rows. It may be relative, or lead through links."""
-    names = (Path(os.path.realpath(path.parent), path.name), os.path.realpath(path))
+    names = (Path(os.path.realpath(path.parent), path.name), Path(os.path.realpath(path)))
     rows = database.execute(
         "SELECT id, width, height, miniature FROM photos WHERE path IN (?, ?) ORDER BY id", [*map(os.fsencode, names)]
     )

@@ -1,5 +1,7 @@
 """The command line. The engine is imported only to do work, and Qt only to open the window."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -47,6 +49,7 @@ def main(context: click.Context, taste: str | None, device: str) -> None:
     """Rank crops of a photo at any aspect, and see why. Without a command, this opens the window."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack the letters of a file's name
+    atexit.register(gc.freeze)  # spares the exit a last search for garbage through all the libraries
     context.default_map = {command: {"device": device, "taste": taste} for command in main.commands}
     if context.invoked_subcommand is None:
         context.invoke(window.open_window, taste=taste, device=device)

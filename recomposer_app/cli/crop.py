@@ -1,18 +1,16 @@
 """`recomposer crop`."""
 
-from __future__ import annotations
-
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import fields, replace
+from typing import Any
 
 import click
 
 from recomposer_app.cli import options
-from recomposer_app.cli.cropping import write_best
+from recomposer_app.cli.cropping import crops_of, write_best
 from recomposer_app.cli.report import Report, Result
+from recomposer_app.cli.starting import start
 
-if TYPE_CHECKING:
-    from engine import Recomposer
+_NOT_RENDERED = "The colour and tone edits in its XMP are not rendered. To keep them, use `recomposer batch --xmp`."
 
 
 @click.command()
@@ -23,19 +21,23 @@ if TYPE_CHECKING:
 @click.option("--quality", type=int, default=92, show_default=True, help="Of JPEG and WebP, 1 to 100.")
 @click.option("--web", is_flag=True, help="An sRGB JPEG without location or serial numbers.")
 @click.option("--ppi", type=float, help="The pixels per inch to record, for printing.")
+@click.option("--keep-date", is_flag=True, help="Give the copy the photo's file date.")
 @options.overwrite
 @options.shared
-def crop(photo: str, out: str, device: str, as_json: bool, **wishes: Any) -> None:
+def crop(photo: str, out: str, device: str, taste: str | None, as_json: bool, **wishes: Any) -> None:
     """Write the best crop of a photo as a new file."""
     from engine import ExportOptions
 
-    fields = {name: wishes.pop(name) for name in ("long_edge", "size", "quality", "web", "ppi", "overwrite")}
+    exporting = {field.name: wishes.pop(field.name) for field in fields(ExportOptions) if field.name in wishes}
     with options.as_usage():
-        ExportOptions(**fields)
-    request = options.Request.parse(**wishes, size=fields["size"])
+        ExportOptions(**exporting)
+    request = options.Request.parse(**wishes, size=exporting["size"])
 
-    def export(recomposer: Recomposer, result: Result) -> Result:
-        exported = recomposer.export(photo, result.suggestions[0].crop, out, **fields)
-        return replace(result, out_size=exported.size, notes=(*result.notes, *exported.notes))
+    def export() -> Result:
+        recomposer = start(device, taste)
+        result = crops_of(photo, recomposer.analyze(photo), request, count=1)
+        exported = recomposer.export(photo, result.suggestions[0].crop, out, **exporting)
+        notes = (*result.notes, *([_NOT_RENDERED] if result.has_colour_edits else []), *exported.notes)
+        return replace(result, notes=notes, made={"out_size": exported.size})
 
-    write_best(photo, out, fields["overwrite"], export, request, device, Report(as_json))
+    write_best(photo, out, exporting["overwrite"], Report(as_json), export)

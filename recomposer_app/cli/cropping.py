@@ -1,45 +1,48 @@
-"""From a photo's name to its best crops, for the commands that list, write and explain them."""
+"""A photo's best crops, for the commands that list, write and explain them."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
-from recomposer_app.cli import options
+from recomposer_app.cli.options import Request
 from recomposer_app.cli.report import Report, Result
-from recomposer_app.cli.starting import start
 
 if TYPE_CHECKING:
-    from engine import Recomposer
+    from engine import Analysis
 
 
-def crops_of(photo: str, recomposer: Recomposer, request: options.Request, count: int) -> Result:
-    analysis = recomposer.analyze(photo)
-    tilt = analysis.tilt if request.level else 0.0
+def crops_of(photo: str, analysis: Analysis, request: Request, count: int) -> Result:
+    from engine import PhotoError
+    from engine.lightroom import Settings, read_settings
+
+    notes = []
+    try:
+        settings = read_settings(photo)
+    except PhotoError as error:
+        settings = Settings()
+        notes.append(f"Any crop or edits in its XMP are passed over: {error}")
+    within = None if request.release_crop else settings.bounds
+    angle = analysis.tilt if request.level and not within else 0.0
+    if within:
+        turned = ", and at its angle" if within.angle or request.level else ""
+        notes.append(f"Kept inside the crop that its XMP holds{turned}. --release-crop uses the whole photo.")
+    if angle is None:
+        notes.append("Not levelled: there is no clear horizon or vertical.")
     aspect = request.aspect_for(analysis.size)
-    suggestions = analysis.suggest(aspect, count, steering=request.steering, angle=tilt or 0.0)
-    notes = ("Not levelled: there is no clear horizon or vertical.",) if tilt is None else ()
-    return Result(photo, analysis, suggestions, notes)
+    suggestions = analysis.suggest(aspect, count, steering=request.steering, angle=angle or 0.0, within=within)
+    return Result(photo, analysis, suggestions, tuple(notes), within, settings.has_colour_edits)
 
 
-def write_best(
-    photo: str,
-    out: str,
-    overwrite: bool,
-    writer: Callable[[Recomposer, Result], Result],
-    request: options.Request,
-    device: str,
-    report: Report,
-) -> None:
-    """Make one file from the best crop of one photo."""
+def write_best(photo: str, out: str, overwrite: bool, report: Report, write: Callable[[], Result]) -> NoReturn:
+    """Make one file from one photo, and exit. A destination that cannot be used is refused before any work."""
     from engine import PhotoError, check_destination
 
     try:
         check_destination(Path(out), overwrite, photo)
-        recomposer = start(device)
-        report.written(writer(recomposer, crops_of(photo, recomposer, request, count=1)), out)
+        report.written(write(), out)
     except PhotoError as error:
         report.failure(photo, error)
     sys.exit(report.status)

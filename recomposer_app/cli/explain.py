@@ -1,17 +1,15 @@
 """`recomposer explain`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import click
 
 from recomposer_app.cli import options
-from recomposer_app.cli.cropping import write_best
+from recomposer_app.cli.critique import critique_record
+from recomposer_app.cli.cropping import crops_of, write_best
 from recomposer_app.cli.report import Report, Result
-
-if TYPE_CHECKING:
-    from engine import Recomposer
+from recomposer_app.cli.starting import start
 
 
 @click.command()
@@ -19,12 +17,17 @@ if TYPE_CHECKING:
 @click.option("--out", required=True, type=options.PATH, metavar="FILE.png", help="The picture to write.")
 @options.overwrite
 @options.shared
-def explain(photo: str, out: str, overwrite: bool, device: str, as_json: bool, **wishes: Any) -> None:
-    """Draw the best crop of a photo, and why it is best."""
+def explain(
+    photo: str, out: str, overwrite: bool, device: str, taste: str | None, as_json: bool, **wishes: Any
+) -> None:
+    """Draw the best crop of a photo, why it is best, and the critique."""
     from engine.explain import write_explanation
 
-    def draw(_: Recomposer, result: Result) -> Result:
-        write_explanation(result.analysis, result.suggestions[0], out, overwrite)
-        return result
+    request = options.Request.parse(**wishes)
 
-    write_best(photo, out, overwrite, draw, options.Request.parse(**wishes), device, Report(as_json))
+    def draw() -> Result:
+        result = crops_of(photo, start(device, taste).analyze(photo), request, count=1)
+        write_explanation(result.analysis, result.suggestions[0], out, overwrite)
+        return replace(result, made=critique_record(result.analysis))
+
+    write_best(photo, out, overwrite, Report(as_json), draw)

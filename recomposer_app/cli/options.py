@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from recomposer_app.cli.report import printable
+
 if TYPE_CHECKING:
     from engine import Crop, Steering
 
@@ -35,6 +37,18 @@ def region(text: str) -> Crop:
     return Crop(left, top, right, bottom)
 
 
+def known_taste(name_or_file: str) -> str:
+    from engine import TasteError
+    from engine.taste import load_taste
+
+    try:
+        load_taste(name_or_file)
+    except TasteError as error:
+        raise click.BadParameter(printable(str(error))) from error
+    return name_or_file
+
+
+photos = click.argument("photos", nargs=-1, required=True, type=PATH, metavar="(PHOTO | FOLDER)...")
 device = click.option(
     "--device",
     type=click.Choice(["auto", "cpu", "cuda"]),
@@ -42,7 +56,9 @@ device = click.option(
     show_default=True,
     help="Where the network runs.",
 )
-taste = click.option("--taste", metavar="NAME", help="Crop to a taste that `learn` made: its name, or its file.")
+taste = click.option(
+    "--taste", type=known_taste, metavar="NAME", help="Crop to a taste that `learn` made: its name, or its file."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a photo, a line each.")
 overwrite = click.option("--overwrite", is_flag=True, help="Replace an existing file, but never the photo.")
 
@@ -64,10 +80,13 @@ steering = _together(
 )
 """The fields of `Steering`."""
 level = click.option("--level", is_flag=True, help="Turn the crop so that the horizon is level.")
+release_crop = click.option("--release-crop", is_flag=True, help="Do not stay inside a crop that the XMP holds.")
 shared = _together(
     click.option("--aspect", metavar="A", help="Width to height: 4:5, 1.5, free, or original (the default)."),
     level,
+    release_crop,
     steering,
+    taste,
     as_json,
     device,
 )
@@ -88,16 +107,19 @@ class Request:
 
     aspect: str | None
     level: bool
+    release_crop: bool
     steering: Steering
     size: tuple[int, int] | None
 
     @classmethod
-    def parse(cls, aspect: str | None, level: bool, size: tuple[int, int] | None = None, **steering: Any) -> Request:
+    def parse(
+        cls, aspect: str | None, level: bool, release_crop: bool, size: tuple[int, int] | None = None, **steering: Any
+    ) -> Request:
         """Raises a UsageError for whatever is wrong whichever the photo."""
         from engine import Steering
 
         with as_usage():
-            request = cls(aspect, level, Steering(**steering), size)
+            request = cls(aspect, level, release_crop, Steering(**steering), size)
         request.aspect_for(size or (1, 1))  # a stand-in that "original" cannot contradict
         return request
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +23,9 @@ class Result:
     analysis: Analysis
     suggestions: Sequence[Suggestion]
     notes: tuple[str, ...]
-    out_size: tuple[int, int] | None = None  # of a cropped copy, once it is written
+    within: Crop | None  # the crop in the photo's XMP, if the suggestions stay inside it
+    has_colour_edits: bool
+    made: Mapping[str, Any] = field(default_factory=dict)  # what the JSON tells of the file that was written
 
     @cached_property
     def score_as_shot(self) -> float:
@@ -45,29 +47,30 @@ class Report:
         return click.progressbar(photos, show_pos=True, hidden=not wanted, file=sys.stderr)
 
     def suggestions(self, result: Result) -> None:
-        lines = [f"{result.path}  {_dimensions(result.analysis.size)}  as shot {result.score_as_shot:.1f}"]
+        lines = [f"{result.path}  {dimensions(result.analysis.size)}  as shot {result.score_as_shot:.1f}"]
         for rank, suggestion in enumerate(result.suggestions, 1):
             lines.append(f"{rank:3}  {suggestion.score:.1f}  {_frame(suggestion, result.analysis.size)}")
             lines += [f"{'':10}{reason}" for reason in suggestion.reasons]
             lines += [f"{'':8}! {warning}" for warning in suggestion.warnings]
-        self._print(_record(result), lines, result.notes)
+        self.tell(_record(result), lines, result.notes)
 
     def written(self, result: Result, out: str) -> None:
         best = result.suggestions[0]
-        size = {"out_size": result.out_size} if result.out_size else {}
+        size = [dimensions(result.made["out_size"])] if "out_size" in result.made else []
         scores = f"score {best.score:.1f}, as shot {result.score_as_shot:.1f}"
-        line = "  ".join([out, *map(_dimensions, size.values()), scores]) + _turn(best.crop)
-        self._print(_record(result) | {"out": out} | size, [line], [*best.warnings, *result.notes])
+        line = "  ".join([out, *size, scores]) + _turn(best.crop)
+        self.tell(_record(result) | {"out": out, **result.made}, [line], [*best.warnings, *result.notes])
 
     def failure(self, path: str, error: PhotoError) -> None:
         self.status = 1
         click.echo(f"Error: {printable(str(error))}", err=True)
-        self._print({"path": path, "error": str(error)}, [], [])
+        self.tell({"path": path, "error": str(error)})
 
     def note(self, path: str, sentence: str) -> None:
         click.echo(printable(f"{path}: {sentence}"), err=True)
 
-    def _print(self, record: dict[str, Any], lines: list[str], notes: Iterable[str]) -> None:
+    def tell(self, record: dict[str, Any], lines: Iterable[str] = (), notes: Iterable[str] = ()) -> None:
+        """One photo's record, or its lines; and the notes either way."""
         for line in [json.dumps(record)] if self._as_json else lines:
             click.echo(printable(line))
         for note in notes:
@@ -96,13 +99,14 @@ def _record(result: Result) -> dict[str, Any]:
             }
             for suggestion in result.suggestions
         ],
+        "within": asdict(result.within) if result.within else None,
         "notes": result.notes,
     }
 
 
 def _frame(suggestion: Suggestion, photo_size: tuple[int, int]) -> str:
     crop = suggestion.crop
-    size = _dimensions(crop.pixel_size(photo_size))
+    size = dimensions(crop.pixel_size(photo_size))
     if suggestion.as_shot:
         return f"{size}  as shot"
     left, top, _, _ = crop.pixel_box(photo_size)
@@ -113,5 +117,5 @@ def _turn(crop: Crop) -> str:
     return f"  turned {crop.angle:+g}°" if crop.angle else ""
 
 
-def _dimensions(size: tuple[int, int]) -> str:
+def dimensions(size: tuple[int, int]) -> str:
     return f"{size[0]}x{size[1]}"

@@ -7,14 +7,15 @@ from pathlib import Path
 import click
 
 from recomposer_app.cli import options
-from recomposer_app.cli.starting import on_a_usable_device
+from recomposer_app.cli.starting import told_plainly
 from recomposer_app.wording import WITHOUT_A_DISPLAY
 
 
 @click.command("open", hidden=True)
 @click.argument("photos", nargs=-1, type=options.PATH)
+@options.taste
 @options.device
-def open_window(photos: tuple[str, ...], device: str) -> None:
+def open_window(photos: tuple[str, ...], taste: str | None, device: str) -> None:
     """Open the window on these photos and folders."""
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, screens)):
@@ -23,5 +24,5 @@ def open_window(photos: tuple[str, ...], device: str) -> None:
         from recomposer_app.application import run
     except ImportError as error:
         raise click.ClickException(f"the window needs a library that is missing: {error}") from error
-    with on_a_usable_device():
-        sys.exit(run([Path(photo) for photo in photos], device))
+    with told_plainly():
+        sys.exit(run([Path(photo) for photo in photos], device, taste))

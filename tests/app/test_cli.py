@@ -12,14 +12,20 @@ from click.testing import CliRunner
 from PIL import Image, ImageDraw
 
 import engine
-from engine import Crop, DeviceError, Steering
+from engine import ATTRIBUTES, PATTERNS, WHOLE, Composition, Crop, DeviceError, Hint, Steering
+from engine.cropping.habits import Habits
+from engine.taste import Taste
+from engine.taste.library import save_taste
 from recomposer_app.cli import main
+
+SLOW_TO_IMPORT = ["PySide6", "torch", "pyvips", "rawpy", "pillow_heif", "pillow_jxl", "sqlite3"]
 
 
 @pytest.fixture(autouse=True)
 def photo(tmp_path, monkeypatch):
     """sea.jpg, in the working folder: a buoy, and a horizon that falls to the right by 3°."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("engine.edits.saved.user_data_path", lambda *_, **__: tmp_path / "data")
     picture = Image.new("RGB", (960, 640), "lightblue")
     ImageDraw.Draw(picture).polygon([(0, 300), (960, 350), (960, 640), (0, 640)], "navy")
     ImageDraw.Draw(picture).ellipse((620, 400, 740, 520), "red")
@@ -29,8 +35,35 @@ def photo(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(recomposer, monkeypatch):
-    monkeypatch.setattr(engine, "Recomposer", lambda device: recomposer)  # loads the weights only once
+    monkeypatch.setattr(
+        engine, "Recomposer", lambda device, taste: recomposer.with_taste(taste)
+    )  # loads the weights only once
     return lambda line, *more: CliRunner().invoke(main, [*line.split(), *more], catch_exceptions=False)
+
+
+@pytest.fixture
+def taste():
+    save_taste(Taste("Tight", Habits(1.0, 0.3, ()), 50, 0.6, 0.7))
+    return "Tight"
+
+
+@pytest.fixture
+def critic(monkeypatch):
+    patterns = dict.fromkeys(PATTERNS, 0.1) | {"thirds grid": 0.3}
+    report = Composition(3.4, (0, 0.1, 0.4, 0.5, 0), dict.fromkeys(ATTRIBUTES, 0.25), patterns)
+    monkeypatch.setattr(engine.Analysis, "hint", lambda _: Hint("left", 0.15, 0.8, Crop(-0.15, 0, 0.85, 1), False))
+    monkeypatch.setattr(engine.Analysis, "composition", lambda _, crop=WHOLE: report)
+
+
+def give_xmp(photo, **settings):
+    """Lightroom keeps the XMP of a JPEG inside it."""
+    attributes = " ".join(f'crs:{name}="{value}"' for name, value in settings.items())
+    packet = (
+        '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+        f'<rdf:Description xmlns:crs="http://ns.adobe.com/camera-raw-settings/1.0/" {attributes}/>'
+        "</rdf:RDF></x:xmpmeta>"
+    )
+    Image.open(photo).copy().save(photo, xmp=packet.encode())
 
 
 def records(result):
@@ -75,19 +108,29 @@ def test_suggest_in_words_gives_the_frame_and_the_reasons(run, recomposer):
     assert all(reason in words for reason in best.reasons)
 
 
-def test_a_bad_photo_fails_alone(run, photo):
+@pytest.mark.usefixtures("critic")
+@pytest.mark.parametrize(("command", "answer"), [("suggest", "suggestions"), ("critique", "hint")])
+def test_a_bad_photo_fails_alone(run, photo, command, answer):
     Path("empty.jpg").touch()
     Path("text.jpg").write_text("not a picture")
     Path("short.jpg").write_bytes(photo.read_bytes()[:1500])
     bad = ["missing.jpg", "empty.jpg", "text.jpg", "short.jpg", "long" * 100]
 
-    result = run("suggest --json", *bad, "sea.jpg")
+    result = run(f"{command} --json", *bad, "sea.jpg")
 
     *failed, good = records(result)
     assert result.exit_code == 1
     assert [record["path"] for record in failed] == bad
     assert all(record["path"] in record["error"] and record["error"] in result.stderr for record in failed)
-    assert good["suggestions"]
+    assert good[answer]
+
+
+def test_each_photo_gets_its_own_answer_in_order(run):
+    sizes = [[90 + 10 * number, 60] for number in range(4)]
+    for number, size in enumerate(sizes):
+        Image.new("RGB", size, "grey").save(f"{number}.png")
+    found = records(run("suggest 0.png 1.png missing.png 2.png 3.png --top 1 --json"))
+    assert [record.get("size") for record in found] == [*sizes[:2], None, *sizes[2:]]
 
 
 def test_a_folder_gives_its_photos_and_passes_over_the_rest(run):
@@ -194,6 +237,7 @@ def test_what_an_export_could_not_keep_is_told(run):
     assert "transparency" in run("crop clear.png --out out.jpg").stderr
 
 
+@pytest.mark.usefixtures("critic")
 @pytest.mark.parametrize("command", ["crop", "explain"])
 def test_a_file_is_replaced_only_when_asked(run, command):
     Path("out.png").write_text("mine")
@@ -204,6 +248,7 @@ def test_a_file_is_replaced_only_when_asked(run, command):
     assert Image.open("out.png").format == "PNG"
 
 
+@pytest.mark.usefixtures("critic")
 @pytest.mark.parametrize("command", ["crop", "explain"])
 @pytest.mark.parametrize("out", ["sea.jpg", "nowhere/out.png", ".", "out.gif"])
 def test_a_refused_destination_is_named_and_nothing_is_written(run, photo, command, out):
@@ -248,7 +293,7 @@ def test_bad_usage_exits_with_2_and_gives_the_cause(run, photo, line, cause):
 
 @pytest.mark.parametrize("line", ["suggest sea.jpg --device cuda", "--device cuda crop sea.jpg --out o.jpg"])
 def test_an_unusable_device_is_told(run, monkeypatch, line):
-    def refuse(device):
+    def refuse(device, taste):
         raise DeviceError(f"no {device} here")
 
     monkeypatch.setattr(engine, "Recomposer", refuse)
@@ -259,10 +304,10 @@ def test_an_unusable_device_is_told(run, monkeypatch, line):
 @pytest.mark.parametrize(
     ("line", "call"),
     [
-        ("", ([], "auto")),
-        ("--device cpu", ([], "cpu")),
-        ("--device cpu sea.jpg .", ([Path("sea.jpg"), Path()], "cpu")),
-        ("sea.jpg --device cpu", ([Path("sea.jpg")], "cpu")),
+        ("", ([], "auto", None)),
+        ("--device cpu", ([], "cpu", None)),
+        ("--device cpu sea.jpg .", ([Path("sea.jpg"), Path()], "cpu", None)),
+        ("sea.jpg --device cpu", ([Path("sea.jpg")], "cpu", None)),
     ],
 )
 def test_without_a_command_the_window_opens(run, monkeypatch, line, call):
@@ -285,15 +330,119 @@ def test_a_display_that_qt_cannot_use_is_told_without_an_abort():
     assert line.startswith("Error: the window cannot be opened") and "nowhere" in line
 
 
-def test_a_folder_of_raw_files_says_that_they_cannot_be_read(run):
-    Path("card").mkdir()
-    Path("card/a.NEF").touch()
-    assert "RAW and HEIC files cannot be read yet" in run("suggest card").stderr
-
-
 def test_a_levelled_copy_says_how_far_it_was_turned(run):
     assert "turned +" in run("crop sea.jpg --out level.jpg --level").stdout
     assert "turned" not in run("crop sea.jpg --out plain.jpg").stdout
+
+
+@pytest.mark.usefixtures("critic")
+@pytest.mark.parametrize("line", ["critique .", "explain sea.jpg --out why.png"])
+def test_the_critique_in_json(run, line):
+    (record,) = records(run(f"{line} --json"))
+    assert record["path"] == "sea.jpg"
+    assert record["hint"] == {
+        "direction": "left",
+        "magnitude": 0.15,
+        "probability": 0.8,
+        "frame": {"left": -0.15, "top": 0, "right": 0.85, "bottom": 1, "angle": 0},
+        "inside": False,
+        "advice": "Next shot: move left 15 %.",
+    }
+    assert record["composition"] == {
+        "score": 3.4,
+        "distribution": [0, 0.1, 0.4, 0.5, 0],
+        "attributes": dict.fromkeys(ATTRIBUTES, 0.25),
+        "patterns": dict.fromkeys(PATTERNS, 0.1) | {"thirds grid": 0.3},
+    }
+
+
+@pytest.mark.usefixtures("critic")
+def test_the_critique_in_words_says_what_the_rating_is(run):
+    words = run("critique sea.jpg").stdout
+    for part in ("move left 15 %", "3.4 out of 5", "model-labelled", "4: 50 %", "balance 25 %", "  thirds grid 30 %"):
+        assert part in words
+
+
+CROPPING = ["suggest sea.jpg", "crop sea.jpg --out out.png", "explain sea.jpg --out out.png"]
+LIGHTROOM_CROP = {
+    "HasCrop": True,
+    "CropLeft": 0.1,
+    "CropTop": 0.2,
+    "CropRight": 0.5,
+    "CropBottom": 0.8,
+    "CropAngle": -4,
+}
+
+
+@pytest.mark.usefixtures("critic")
+@pytest.mark.parametrize("line", CROPPING)
+def test_crops_stay_inside_the_one_in_the_xmp_and_keep_its_angle(run, photo, line):
+    give_xmp(photo, **LIGHTROOM_CROP)
+
+    result = run(f"{line} --aspect 1:1 --level --json")
+
+    (record,) = records(result)
+    bounds, size = Crop(**record["within"]), record["size"]
+    assert (bounds.centre, bounds.angle) == (pytest.approx((0.3, 0.5)), -4)
+    for crop in (Crop(**suggestion["crop"]) for suggestion in record["suggestions"]):
+        offsets = engine.turn(crop.corners(size) - bounds.centre, -bounds.angle, size)
+        assert crop.angle == -4 and (abs(offsets) <= np.array([bounds.width, bounds.height]) / 2 + 1e-6).all()
+    assert "Kept inside the crop that its XMP holds, and at its angle" in result.stderr
+
+
+@pytest.mark.parametrize(("option", "more"), [("--release-crop", {}), ("", {"AlreadyApplied": True})])
+def test_a_crop_that_is_released_or_already_applied_binds_nothing(run, photo, option, more):
+    give_xmp(photo)
+    free = records(run("suggest sea.jpg --aspect 1:1 --json"))[0]["suggestions"][0]
+    give_xmp(photo, **LIGHTROOM_CROP, **more)
+    (record,) = records(run(f"suggest sea.jpg --aspect 1:1 --json {option}"))
+    assert (record["within"], record["notes"]) == (None, [])
+    assert record["suggestions"][0]["size"] == pytest.approx(free["size"], rel=0.1)
+
+
+def test_xmp_that_cannot_be_read_is_told_and_is_no_failure(run, photo):
+    give_xmp(photo, **LIGHTROOM_CROP | {"CropLeft": "wide"})
+    result = run("suggest sea.jpg")
+    assert (result.exit_code, "in its XMP are passed over" in result.stderr) == (0, True)
+
+
+def test_a_copy_of_a_raw_says_that_its_colour_edits_are_missing(run, data):
+    Path("a.NEF").symlink_to(data / "formats/raw/RAW_NIKON_D1.NEF")
+    give_xmp("sea.jpg", Exposure2012="+1.5")
+    Path("a.xmp").write_bytes(Image.open("sea.jpg").info["xmp"])
+    assert "edits in its XMP are not rendered" in run("crop a.NEF --out out.jpg --long-edge 100").stderr
+    assert not run("suggest a.NEF").stderr
+
+
+def test_a_copy_takes_the_photo_s_date_only_when_asked(run, photo):
+    os.utime(photo, (1e9, 1e9))
+    run("crop sea.jpg --out dated.jpg --keep-date")
+    run("crop sea.jpg --out new.jpg")
+    assert Path("dated.jpg").stat().st_mtime == 1e9 < Path("new.jpg").stat().st_mtime
+
+
+@pytest.mark.usefixtures("critic")
+@pytest.mark.parametrize("line", [*(f"{line} --taste Tight" for line in CROPPING), "--taste Tight suggest sea.jpg"])
+def test_a_taste_reaches_the_engine(run, recomposer, monkeypatch, taste, line):
+    chosen = []
+    monkeypatch.setattr(engine, "Recomposer", lambda device, taste: chosen.append(taste) or recomposer)
+    assert (run(line).exit_code, chosen) == (0, [taste])
+
+
+@pytest.mark.parametrize("line", ["--taste Tight", "sea.jpg --taste Tight", "--taste Tight sea.jpg"])
+def test_a_taste_reaches_the_window(run, monkeypatch, taste, line):
+    chosen = []
+    monkeypatch.setattr("recomposer_app.application.run", lambda paths, device, taste: chosen.append(taste) or 0)
+    assert (run(line).exit_code, chosen) == (0, [taste])
+
+
+@pytest.mark.parametrize("line", [*CROPPING, "sea.jpg"])
+@pytest.mark.parametrize(("name", "cause"), [("Loose", "no taste named “Loose”"), ("cut.json", "is damaged")])
+def test_a_taste_that_cannot_be_used_is_bad_usage(run, line, name, cause):
+    Path("cut.json").write_text('{"format": "Recomposer taste", "vers')
+    result = run(f"{line} --taste {name}")
+    assert (result.exit_code, result.stdout, Path("out.png").exists()) == (2, "", False)
+    assert cause in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -301,6 +450,7 @@ def test_a_levelled_copy_says_how_far_it_was_turned(run):
     [
         ("--version", ["engine", "numpy", "PySide6"], version("recomposer")),
         ("crop sea.jpg --out out.jpg --device cpu", ["PySide6", "torch", "engine.explain"], "out.jpg"),
+        ("suggest sea.jpg", [*SLOW_TO_IMPORT, "engine.batch", "engine.explain", "engine.taste"], "as shot"),
     ],
 )
 def test_a_command_imports_only_what_it_needs(line, unneeded, printed):
