@@ -1,3 +1,0 @@
-"""Moved to `engine.edits.aspects`."""
-
-from engine.edits.aspects import *  # noqa: F403

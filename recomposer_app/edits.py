@@ -1,3 +1,0 @@
-"""Moved to `engine.edits`."""
-
-from engine.edits import *  # noqa: F403
