@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from recomposer_app.window import Window
 
 NAME = "Recomposer"
+SWITCH_S = 0.0005  # painting and NumPy both enter Python many times, and may each time wait this long for the other
 
 
 def run(paths: list[Path], device: str = "auto", taste: str | None = None) -> int:
@@ -31,6 +32,8 @@ def run(paths: list[Path], device: str = "auto", taste: str | None = None) -> in
     DeviceError or TasteError if the one named cannot be used. Without either, the window's last choice is.
     """
     recomposer, folder = Recomposer(device, taste), data_folder()
+    sys.setswitchinterval(SWITCH_S)
+    gc.disable()  # starting makes many objects and little garbage
     head_start = HeadStart.on(paths, Preferences(folder / "settings.ini").last_photo, recomposer) if paths else None
     application = _connect_to_display()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C loses nothing: edits are saved as they are made
@@ -53,10 +56,10 @@ def start(
     apply_theme(application)
     window = Window(recomposer, folder, device, taste)
     window.show()
-    # Painting calls into Python many times, and each call may wait this long for a worker to yield.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(SWITCH_S)
     # A full collection would otherwise walk all of Qt's and NumPy's objects, in the middle of a drag.
     gc.freeze()
+    gc.enable()
     return window
 
 

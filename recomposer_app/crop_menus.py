@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, get_args
 
 from PySide6.QtWidgets import QMenu
 
-from engine import Steering, aspect_ratio
+from engine import Crop, Size, Steering, aspect_ratio
 from engine.edits import aspects
 from recomposer_app import reframing
-from recomposer_app.actions import Actions
+from recomposer_app.actions import Actions, Condition
 from recomposer_app.display import Region
 from recomposer_app.editor import SUGGESTIONS
 from recomposer_app.panels.steering import SCALE_STEP, TEXT_SIDES, stepped_scale
@@ -25,7 +26,7 @@ ASPECT_KEYS = dict(zip(aspects.COMMON, (f"Alt+{number}" for number in range(1, 8
 
 class CropMenus:
     def __init__(self, window: Window, actions: Actions) -> None:
-        self._window, self._add = window, actions.add
+        self._window, self._actions, self._add = window, actions, actions.add
         self._editor, self._session, self._display = window.editor, window.session, window.display
         self._ready = lambda: window.editor.study is not None
         self._fill_aspect(window.menuBar().addMenu("&Aspect"))
@@ -110,8 +111,6 @@ class CropMenus:
         )
         menu.addSeparator()
         self._add(menu, "Level", "L", editor.level, self._ready)
-        self._add(menu, "Turn Photo Anticlockwise", "[", partial(self._turn, 0.1), turns)
-        self._add(menu, "Turn Photo Clockwise", "]", partial(self._turn, -0.1), turns)
         self._add(
             menu,
             "Remove Turn",
@@ -119,24 +118,7 @@ class CropMenus:
             partial(session.level, 0.0),
             lambda: turns() and session.crop.angle,
         )
-        menu.addSeparator()
-        nudges = menu.addMenu("Nudge")
-        for suffix, modifiers, step in (("", "Alt", NUDGE), (" Further", "Alt+Shift", BIG_NUDGE)):
-            for key, (x, y) in {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}.items():
-                nudge = partial(self._nudge, x * step, y * step)
-                self._add(nudges, f"Nudge {key}{suffix}", f"{modifiers}+{key}", nudge, self._ready)
-        self._add(menu, "Enlarge Crop", "Alt+= Alt++", partial(self._scale, 1.02), self._ready)
-        self._add(menu, "Shrink Crop", "Alt+-", partial(self._scale, 1 / 1.02), self._ready)
-
-    def _nudge(self, x: float, y: float) -> None:
-        long_side = max(self._session.size)
-        self._session.reframe(lambda crop, size: reframing.moved(crop, (x * long_side, y * long_side), size), "Nudge")
-
-    def _scale(self, factor: float) -> None:
-        self._session.reframe(lambda crop, size: reframing.scaled(crop, factor, size), "Resize")
-
-    def _turn(self, by: float) -> None:
-        self._session.reframe(lambda crop, size: reframing.turned(crop, crop.angle + by, size), "Turn")
+        add_adjustments(self._actions, menu, session.reframe, self._ready, turns)
 
     def _fill_steer(self, menu: QMenu) -> None:
         session, display = self._session, self._display
@@ -180,3 +162,32 @@ class CropMenus:
             lambda: self._ready() and session.steering != Steering(),
             short="Clear",
         )
+
+
+def add_adjustments(
+    actions: Actions,
+    menu: QMenu,
+    reframe: Callable[[Callable[[Crop, Size], Crop], str], None],
+    ready: Condition,
+    turns: Condition,
+) -> None:
+    """The keys that turn, nudge and resize a crop. `reframe` is given each change, and its name."""
+
+    def turn(by: float) -> None:
+        reframe(lambda crop, size: reframing.turned(crop, crop.angle + by, size), "Turn")
+
+    def nudge(x: float, y: float) -> None:
+        reframe(lambda crop, size: reframing.moved(crop, (x * max(size), y * max(size)), size), "Nudge")
+
+    def scale(factor: float) -> None:
+        reframe(lambda crop, size: reframing.scaled(crop, factor, size), "Resize")
+
+    actions.add(menu, "Turn Photo Anticlockwise", "[", partial(turn, 0.1), turns)
+    actions.add(menu, "Turn Photo Clockwise", "]", partial(turn, -0.1), turns)
+    menu.addSeparator()
+    nudges = menu.addMenu("Nudge")
+    for suffix, modifiers, step in (("", "Alt", NUDGE), (" Further", "Alt+Shift", BIG_NUDGE)):
+        for key, (x, y) in {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}.items():
+            actions.add(nudges, f"Nudge {key}{suffix}", f"{modifiers}+{key}", partial(nudge, x * step, y * step), ready)
+    actions.add(menu, "Enlarge Crop", "Alt+= Alt++", partial(scale, 1.02), ready)
+    actions.add(menu, "Shrink Crop", "Alt+-", partial(scale, 1 / 1.02), ready)

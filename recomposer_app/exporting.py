@@ -12,7 +12,6 @@ from engine.edits import State
 from engine.edits.aspects import Preset
 from engine.lightroom import Written, undo, write_crop
 from recomposer_app.editor import Editor, PhotoFile
-from recomposer_app.panels.export_dialog import ExportDialog
 from recomposer_app.preferences import Preferences
 from recomposer_app.workers import Job, Workers
 
@@ -57,6 +56,8 @@ class Exporter(QObject):
         if file != self._asked_for or editor.error:
             self._asked_for = None
         elif file and editor.settled and not editor.rereading.busy:
+            from recomposer_app.panels.export_dialog import ExportDialog  # not before it is wanted, for a quick start
+
             self._asked_for = None
             crop, settings = session.crop, session.settings_of(file.path)
             is_theirs = session.framing.state is State.EDITED or crop == settings.bounds

@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import Literal
 
 from engine import WHOLE, Crop, Steering
+from engine.edits import Uncropped, shape
 from recomposer_app.editor import Editor
 from recomposer_app.session import Session
+
+_IN_A_BATCH = {Uncropped.BORDERS: "keeps the whole frame, with borders", Uncropped.SKIP: "skips this photo"}
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ def sentences(editor: Editor) -> list[Sentence]:
     said = []
     if best and best.as_shot and session.steering == Steering():
         said.append(Sentence("Well framed as shot: best left alone.", tone="good"))
+    if uncropped := session.history.edits.uncropped.get(shape(session.aspect, session.size)):
+        said.append(Sentence(f"At this aspect a batch {_IN_A_BATCH[uncropped]}, until you set a crop.", tone="muted"))
     if suggestion:
         said += [
             Sentence(str(each), None if each.place == WHOLE else each.place, "warning") for each in suggestion.warnings

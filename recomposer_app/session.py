@@ -201,6 +201,12 @@ class Session(QObject):
     def locked(self) -> bool:
         return (self.aspect != FREE) != self._lock_flipped
 
+    def largest(self, ratio: float, angle: float) -> Crop:
+        """The largest crop that may be suggested. An enclosure imposes its own angle."""
+        if enclosure := self.enclosure:
+            return reframing.confined(enclosure, enclosure, self.size, lambda _, size: largest_crop(ratio, size))
+        return largest_crop(ratio, self.size, angle)
+
     def toggle_lock(self) -> None:
         self._lock_flipped = not self._lock_flipped
         self.changed.emit()
@@ -294,13 +300,8 @@ class Session(QObject):
 
     def _stand_in(self, aspect: str, angle: float) -> Framing:
         """What is shown until the suggestions come."""
-        enclosure = self.enclosure
-        ratio = aspect_ratio(aspect, self.size) or (enclosure or WHOLE).ratio(self.size)
-        if enclosure:
-            return Framing(
-                reframing.confined(enclosure, enclosure, self.size, lambda _, size: largest_crop(ratio, size))
-            )
-        return Framing(largest_crop(ratio, self.size, angle))
+        ratio = aspect_ratio(aspect, self.size) or (self.enclosure or WHOLE).ratio(self.size)
+        return Framing(self.largest(ratio, angle))
 
     def _held(self, history: History) -> Crop | None:
         crop = self.settings_of(history.identity.path).crop

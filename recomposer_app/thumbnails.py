@@ -25,10 +25,18 @@ class Thumbnails(QObject):
         self._lane = workers.lane()
         self.found: dict[Path, QImage | PhotoError] = {}
         """Least recently wanted first."""
+        self._in_view: list[Path] = []
         editor.changed.connect(self._take_from_editor)
         editor.session.opened.connect(self._forget)
 
+    def catch_up(self) -> None:
+        """Lightroom, or a batch, may have changed the crops of those in view."""
+        for path in self._in_view:
+            if isinstance(self.found.get(path), QImage) and path not in self._editor.session.nearby:
+                self._editor.reread_xmp(path)
+
     def want(self, paths: list[Path]) -> None:
+        self._in_view = paths
         for path in paths:
             if path in self.found:
                 self.found[path] = self.found.pop(path)

@@ -86,6 +86,7 @@ class Window(QMainWindow):
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self.tastes.catch_up()
             self.editor.catch_up()
+            self.filmstrip.thumbnails.catch_up()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -59,7 +59,7 @@ class Arrow:
         starts = range(int(box.left() - box.height()), int(box.right()), HATCH_STEP)
         painter.save()
         painter.setClipPath(self.unseen)
-        painter.setPen(QPen(theme.faded(theme.HINT, 0.4), 1))
+        painter.setPen(QPen(theme.faded(theme.HINT, 0.55), 1))
         painter.drawLines([QLineF(x, box.bottom(), x + box.height(), box.top()) for x in starts])
         painter.restore()
 

@@ -134,7 +134,7 @@ class Canvas(QWidget):
             case None if self._is_on_apply(point):
                 self.setCursor(Cursor.PointingHandCursor)
             case None:
-                self.setCursor(_cursor(self._gesture_at(point), camera))
+                self.setCursor(cursor_for(self._gesture_at(point), camera))
             case Pan(place):
                 self._look_through(camera.holding(place, point))
             case DrawRegion() as drawing:
@@ -232,7 +232,7 @@ class Canvas(QWidget):
         self.zoom_to_fit()
 
 
-def _cursor(gesture: Gesture, camera: Camera) -> Cursor:
+def cursor_for(gesture: Gesture, camera: Camera) -> Cursor:
     match gesture:
         case DrawRegion():
             return Cursor.CrossCursor

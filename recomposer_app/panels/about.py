@@ -1,7 +1,5 @@
 """What Recomposer is, and what its weights may be used for."""
 
-from importlib.metadata import version
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
@@ -23,6 +21,8 @@ Built with Qt for Python, libvips, LibRaw and libheif (all LGPL) and ONNX Runtim
 
 
 def show_about(parent: QWidget) -> None:
+    from importlib.metadata import version
+
     box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle("About Recomposer")
     box.setText(f"Recomposer {version('recomposer')}\n\n{ABOUT}")

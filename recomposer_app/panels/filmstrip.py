@@ -26,7 +26,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QListView,
-    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QToolTip,
@@ -119,7 +118,7 @@ class Filmstrip(QListView):
 class Cell(QStyledItemDelegate):
     def __init__(self, view: Filmstrip, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__(view)
-        self._session, self._thumbnails = session, thumbnails
+        self._view, self._session, self._thumbnails = view, session, thumbnails
         self._badges = {
             "Edited": theme.icon("pencil", theme.ACCENT),
             "Accepted": theme.icon("check-bold", theme.GOOD),
@@ -137,8 +136,8 @@ class Cell(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         is_current = index.row() == self._session.index
         painter.setPen(QPen(QColor(theme.ACCENT), 1.5) if is_current else QPen(Qt.PenStyle.NoPen))
-        is_selected = option.state & QStyle.StateFlag.State_Selected
-        painter.setBrush(theme.faded(theme.ACCENT, 0.35) if is_selected else theme.faded(theme.CONTROL, 0.6))
+        is_selected = self._view.selectionModel().isSelected(index)
+        painter.setBrush(QColor(theme.DISABLED) if is_selected else theme.faded(theme.CONTROL, 0.6))
         painter.drawRoundedRect(cell, 4, 4)
         if isinstance(found, PhotoError):
             self._alert.paint(painter, cell.adjusted(22, 22, -22, -22).toRect())

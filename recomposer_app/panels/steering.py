@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QHBoxLayout, QSlider, QWidget
 
-from engine import TIGHTEST, Steering, largest_crop
+from engine import TIGHTEST, Steering
 from recomposer_app import theme
 from recomposer_app.actions import Actions
 from recomposer_app.editor import Editor
@@ -18,7 +18,7 @@ TEXT_SIDES = {None: "None", "left": "Left", "right": "Right", "top": "Top", "bot
 def current_scale(editor: Editor) -> float:
     """The scale asked for or, if none is, that of the crop in view."""
     session, crop = editor.session, editor.session.framing.crop
-    largest = largest_crop(crop.ratio(session.size), session.size, crop.angle)
+    largest = session.largest(crop.ratio(session.size), crop.angle)
     return session.steering.scale or crop.width / largest.width
 
 
