@@ -77,7 +77,7 @@ class Evidence:
         try:
             analysis = self.recomposer.analyze(lead.path)
             crops = [lead.lightroom] if lead.lightroom else []
-            for crop in self._by_hand(analysis, lead) if lead.has_edits else ():
+            for crop in self._by_hand(analysis, lead):
                 crops += [] if _is_among(crop, crops) else [crop]
             examples = [Example.of(analysis, crop) for crop in crops]
         except (PhotoError, ValueError) as error:
@@ -98,7 +98,8 @@ class Evidence:
 
     def _by_hand(self, analysis: Analysis, lead: Lead) -> list[Crop]:
         """The first release saved a suggestion that was merely picked as an edit, so those are looked for."""
-        assert self.saved
+        if not (self.saved and lead.has_edits):
+            return []
         edits, crops = self.saved.load(Identity.of(lead.path, analysis.photo)), []
         for shape, framing in edits.framings.items():
             crop = framing.crop

@@ -16,7 +16,7 @@ from engine.geometry import Crop
 from engine.photo import find_photos
 from engine.recomposer import Recomposer
 from engine.taste.bursts import bursts_of
-from engine.taste.evidence import Evidence, Finding
+from engine.taste.evidence import Evidence, Finding, Lead
 from engine.taste.judging import judged
 from engine.taste.library import check_name, save_taste
 from engine.taste.taste import Taste
@@ -25,6 +25,7 @@ FEWEST = 10  # bursts
 _MOST = 500  # photos; nine numbers gain nothing from more
 _THREADS = 2
 _PAIRS = 4
+_NAMED = 5  # unreadable files, in a refusal
 
 T = TypeVar("T")
 Place = str | os.PathLike[str]
@@ -69,13 +70,13 @@ def learn(
     """
     check_name(name, overwrite)  # a name that will not do is refused before the work
     with closing(SavedEdits()) as saved:
-        evidence = Evidence(recomposer.with_taste(None), saved)
+        evidence = Evidence(recomposer.with_taste(None).for_batch(), saved)
         photos = _photos([sources] if isinstance(sources, str | os.PathLike) else sources, recursive, evidence)
         findings = _gather(photos, evidence, progress or (lambda done, total: None))
 
     bursts = bursts_of([each.shot for each in findings], [each.example.crop for each in findings]) if findings else []
     if len(set(bursts)) < FEWEST:
-        raise TasteError(_too_few(len(photos), bursts, evidence))
+        raise TasteError(_too_few(len(photos), bursts, evidence, recursive))
     examples = [replace(each.example, burst=burst) for each, burst in zip(findings, bursts, strict=True)]
     taste, choices = judged(name, examples)
     pairs = [
@@ -99,7 +100,7 @@ def _photos(sources: Iterable[Place], recursive: bool, evidence: Evidence) -> li
 
 
 def _gather(photos: list[Path], evidence: Evidence, progress: Callable[[int, int], object]) -> list[Finding]:
-    leads = []
+    leads: list[Lead] = []
     for seen, path in enumerate(photos, 1):
         leads += filter(None, [evidence.lead(path)])
         progress(seen - len(leads), len(photos))
@@ -120,17 +121,17 @@ def _spread(items: list[T], count: int) -> list[T]:
     return [items[round(index)] for index in np.linspace(0, len(items) - 1, min(count, len(items)))]
 
 
-def _too_few(photos: int, bursts: list[int], evidence: Evidence) -> str:
-    count = len(set(bursts))
-    lines = [
-        f"too few crops to learn from: found {count} in {photos} photo{'s' * (photos != 1)}, and {FEWEST} are needed."
-    ]
+def _too_few(photos: int, bursts: list[int], evidence: Evidence, recursive: bool) -> str:
+    count, problems = len(set(bursts)), evidence.problems
+    if len(problems) == 1 and photos <= 1:
+        return str(problems[0])
+    found = f"found {count} in {photos} photo{'s' * (photos != 1)}{'' if recursive else ' (subfolders not searched)'}"
+    lines = [f"too few crops to learn from: {found}, and {FEWEST} are needed."]
     if len(bursts) > count:
         lines.append(f"There are {len(bursts)} in all, but those of one burst or one picture count once.")
-    lines += evidence.passed_over
-    lines += [f"Not read: {problem}" for problem in evidence.problems[:5]]
-    if len(evidence.problems) > 5:
-        lines.append(f"Not read: {len(evidence.problems) - 5} more.")
+    lines += [*evidence.passed_over, *(f"Not read: {problem}" for problem in problems[:_NAMED])]
+    if len(problems) > _NAMED:
+        lines.append(f"Not read: {len(problems) - _NAMED} more.")
     if photos:
-        lines.append("Lightroom writes its crops to the photos only with Metadata > Save Metadata to Files.")
+        lines.append("Crops made in Lightroom are found only once it has saved its metadata to the files.")
     return "\n".join(lines)

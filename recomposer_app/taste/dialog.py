@@ -46,6 +46,7 @@ class TasteDialog(QDialog):
         self.tastes = named(QListWidget(), "Saved tastes")
         self.tastes.setEditTriggers(QListWidget.EditTrigger.EditKeyPressed)
         self.tastes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.tastes.setStyleSheet(f"QListView {{ background: {theme.SURROUND} }} QListView::item {{ padding: 4px }}")
         self.rename, self.delete = (QPushButton(text, autoDefault=False) for text in ("Rename", "Delete"))
         self.account = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "What was learned")
         self.account.setStyleSheet("background: transparent; border: none")
@@ -72,6 +73,7 @@ class TasteDialog(QDialog):
         self._list(self._in_use)
         self.open()
         self.lesson.button.setDefault(True)
+        (self.lesson.name if self.lesson.folder.text() else self.lesson.folder).setFocus()
 
     @property
     def _selected(self) -> str | None:

@@ -92,8 +92,15 @@ class Lesson(QWidget):
     def _start(self, overwrite: bool) -> None:
         folder = Path(os.path.expanduser(self.folder.text()))  # noqa: PTH111 (Path's raises on "~nobody")
         self._progress = _Progress()
-        options = {"recursive": self.subfolders.isChecked(), "overwrite": overwrite, "progress": self._progress}
-        lesson = partial(learn, self._recomposer, folder, self.name.text(), **options)
+        lesson = partial(
+            learn,
+            self._recomposer,
+            folder,
+            self.name.text(),
+            recursive=self.subfolders.isChecked(),
+            overwrite=overwrite,
+            progress=self._progress,
+        )
         self._lane.add(Job(folder, folder, partial(_attempt, lesson), self._finish, lambda e: self._finish(str(e))))
         self._ticks.start()
         self._refresh()

@@ -84,6 +84,7 @@ def test_random_crops_give_a_taste_that_is_exactly_the_default(recomposer, shoot
         left, top = random.uniform(0, 1 - side, 2)
         photo = shoot.add(seed + 50, Crop(left, top, left + side, top + side))
     learned = learn(recomposer, shoot.folder, "dice")
+    assert learned.taste.after > learned.taste.before + 0.05, "a middling crop does overlap them better"
     assert learned.taste.habits is None and not learned.taste.style
     assert "crops as it does" in learned.taste.summary
     assert recomposer.with_taste("dice").analyze(photo).suggest("4:5") == recomposer.analyze(photo).suggest("4:5")
@@ -128,6 +129,11 @@ def test_bad_files_are_named_and_do_not_stop_the_learning(recomposer, shoot, dat
     named = sorted(problem.path.rpartition("/")[2] for problem in learned.problems)
     assert named == ["13.xmp", "edits.sqlite", "empty.jpg", "gone"]
     assert learned.taste.crops == 12
+
+
+def test_a_missing_folder_is_the_whole_message(recomposer, tmp_path):
+    with pytest.raises(TasteError, match=r"^\S*gone: no such file$"):
+        learn(recomposer, tmp_path / "gone", "mine")
 
 
 def test_stopping_saves_nothing(recomposer, shoot):
