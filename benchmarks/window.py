@@ -94,7 +94,7 @@ def measure_folder(photo: Path, count: int, size: tuple[int, int] = (1366, 768))
         for number in range(1, count):
             os.link(first, first.with_stem(str(number)))
         ranked: list[float] = []
-        window.editor.changed.connect(lambda: window.editor.ranking and ranked.append(time.perf_counter()))
+        window.editor.changed.connect(lambda: ranked.append(time.perf_counter()) if window.editor.ranking else None)
         asked = time.perf_counter()
         stall = _longest_stall(window, lambda: window.opener.open([first.parent]))
         times = []

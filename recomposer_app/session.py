@@ -117,8 +117,11 @@ class Session(QObject):
         history = self._histories.get(path) if path else None
         if not history:
             return self.working_aspect
-        held = None if self._aspect_chosen else self._held(history)
-        return history.edits.aspect or (_aspect_of(held, history.identity.size) if held else self.working_aspect)
+        edits = history.edits
+        is_worked_on = edits.aspect and (edits.decided or history.undo or history.redo)
+        if not (is_worked_on or self._aspect_chosen) and (held := self._held(history)):
+            return _aspect_of(held, history.identity.size)
+        return edits.aspect or self.working_aspect
 
     def framing_of(self, path: Path) -> Framing | None:
         """The user's crop; else the one in the XMP, if it has this aspect; else a suggestion."""

@@ -165,7 +165,7 @@ class Window(QMainWindow):
 
     def _name_broken_xmp(self) -> None:
         error = self.editor.broken_xmp.get(self.session.path) if self.session.path and self.editor.study else None
-        message = error and f"{error}. The photo is shown without its crop."
+        message = f"{error}. The photo is shown without its crop." if error else None
         if message != self._broken_xmp:
             self._broken_xmp = message
             self.stage.notices.clear("xmp")

@@ -67,8 +67,8 @@ class CritiquePanel(QWidget):
         self.advice.setText(advice.text if advice else "–")
         self.detail.setText(advice.detail if advice else "")
         self.apply.setVisible(self._critique.can_apply)
-        self.as_shot.present(report and report.as_shot)
-        self.cropped.present(report and report.cropped)
-        self.attributes.present(report and (report.cropped, report.as_shot))
+        self.as_shot.present(report.as_shot if report else None)
+        self.cropped.present(report.cropped if report else None)
+        self.attributes.present((report.cropped, report.as_shot) if report else None)
         for pattern in self.patterns:
-            pattern.present(report and report.cropped, current=pattern.name == self._display.look.pattern)
+            pattern.present(report.cropped if report else None, current=pattern.name == self._display.look.pattern)

@@ -1,7 +1,6 @@
 """The open photos in a row, each with its crop and state."""
 
 import html
-from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -68,8 +67,7 @@ class Filmstrip(QListView):
 
     @property
     def selected(self) -> list[Path]:
-        spans = (range(span.top(), span.bottom() + 1) for span in self.selectionModel().selection())
-        return [self._session.paths[row] for row in sorted(chain.from_iterable(spans))]
+        return [self._session.paths[row] for row in sorted(index.row() for index in self.selectedIndexes())]
 
     def select_only_current(self) -> None:
         self.selectionModel().setCurrentIndex(self._names.index(self._session.index), Select.ClearAndSelect)

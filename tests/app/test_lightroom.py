@@ -44,6 +44,9 @@ def test_it_shows_on_opening_whatever_the_last_aspect_and_in_the_filmstrip(editi
     assert "This is the Lightroom crop" in editing.panel.held_crop.words.text()
     editing.press("Alt+4", "Right")
     assert editing.ratio == pytest.approx(0.8) and is_held(editing)
+    editing.press("Left")
+    editing.restart()  # a look at another aspect was no work on the photo
+    assert editing.session.crop == editing.session.enclosure
 
 
 def test_other_aspects_stay_inside_it_at_its_angle(user, cropped):
