@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -65,7 +65,7 @@ def framed_like(before: Crop, best: Crop, analysis: Analysis, steering: Steering
     """The crop before, moved as little towards the `best` as will do. None if it would cost a face, or much score."""
     start, end = np.array(before.box), np.array(best.box)
     boxes = boxes_at(centres(start) + _STEPS * (centres(end) - centres(start)), sides(start))
-    crops = [Crop(*box, angle=best.angle).fitted(analysis.size) for box in boxes]
+    crops = [replace(Crop(*box), angle=best.angle).fitted(analysis.size) for box in boxes]
 
     faces = np.array([face.box for face in (*analysis.faces, *filter(None, [steering.keep]))]).reshape(-1, 4)
     to_keep = np.concatenate([faces, boxes_at(centres(faces), sides(faces) * _HEAD).clip(0, 1)])

@@ -1,6 +1,6 @@
 """Makes the files of one photo, unless they are there already."""
 
-import math
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
@@ -11,23 +11,23 @@ from engine.batch.brief import Brief
 from engine.batch.bursts import Bursts
 from engine.batch.journal import Journal
 from engine.batch.ledger import Entry, Ledger, digest_of
+from engine.batch.memory import expected_reduction
 from engine.batch.outcomes import Outcome, Result, Status, cause_of
 from engine.batch.planning import Item, Plan, slot
 from engine.batch.proposals import Decisions, Origin, Proposal
-from engine.batch.proposing import UNFORESEEN, memory_to_read, proposal_for
-from engine.batch.recipe import Recipe, Target
+from engine.batch.proposing import UNFORESEEN, proposal_for
+from engine.batch.recipe import Target
 from engine.edits import Edits, EditsError, Identity, SavedEdits, State, Uncropped
 from engine.errors import PhotoError
-from engine.geometry import WHOLE, Crop, aspect_ratio, largest_crop
+from engine.geometry import Crop
 from engine.lightroom import Written, write_crop
 from engine.photo import Exported, export, is_raw, read_photo
 from engine.photo.failures import Refusal, naming
-from engine.photo.negative import Negative, reduction
+from engine.photo.negative import Negative
 from engine.photo.writing import DiskFullError, writing
 from engine.recomposer import READ_SIDE, Recomposer
 
 _VERSION = version("recomposer")  # another may suggest other crops
-_USUAL_SCALE = 0.75  # few suggestions are tighter, as a share of the largest crop's sides
 _KEPT = "The crop that was made in Lightroom is kept."
 _RETOUCHED = "The copy was changed after it was written, and is left as it is."
 _EDITED_RAW = (
@@ -69,17 +69,6 @@ class Run:
             self.stopped_by = error
         return Result(target.name, Status.FAILED, cause_of(error, item.path))
 
-    def memory(self, item: Item) -> float:
-        """About the most bytes that delivering this photo takes."""
-        recipe = self.plan.recipe
-        if recipe.writes_xmp(item.path):
-            return memory_to_read(item) + 3 * item.length
-        options = [recipe.options(target, item.size) for target in recipe.targets]
-        copy = max(math.prod(each.output_size(WHOLE, item.size)) for each in options)
-        if item.format == "JPEG":
-            return 3 * math.prod(item.size) / 4 ** int(math.log2(_expected_reduction(item, recipe))) + 10 * copy
-        return (20 if is_raw(item.path) else 12) * math.prod(item.size) + 16 * copy
-
 
 @dataclass(frozen=True)
 class _Order:
@@ -95,7 +84,7 @@ class _Delivery:
     def __init__(self, run: Run, item: Item) -> None:
         self._run, self._item, self._recipe = run, item, run.plan.recipe
         self._as_xmp = self._recipe.writes_xmp(item.path)
-        self._negative = Negative(item.path, _expected_reduction(item, self._recipe))
+        self._negative = Negative(item.path, expected_reduction(item, self._recipe))
         self._proposal = run.proposals.get(item.path)
         self._analysis: Analysis | None = None
         self._photo, edits = None, Edits()
@@ -145,7 +134,7 @@ class _Delivery:
             return Result(name, Status.FAILED, "XMP cannot hold borders: export this photo instead")
         if self._item.has_colour_edits and not (self._as_xmp or self._recipe.render_edited_raws):
             return Result(name, Status.FAILED, _EDITED_RAW)
-        if not order.output.exists():
+        if not os.path.lexists(order.output):
             return None
 
         entry, is_sidecar = self._entry(order), order.output.suffix.lower() == ".xmp"
@@ -206,7 +195,9 @@ class _Delivery:
                 result = self._intended(order)
                 with writing(order.output):
                     order.output.parent.mkdir(parents=True, exist_ok=True)
-                return self._write_xmp(order, result) if self._as_xmp else self._write_copy(order, result)
+                result = self._write_xmp(order, result) if self._as_xmp else self._write_copy(order, result)
+            self._run.ledger.confirm(order.output)
+            return result
         except PhotoError as error:
             return self._run.failure(self._item, order.target, error)
 
@@ -215,14 +206,13 @@ class _Delivery:
         pick = self._proposal.picks[order.target.name]
         borders, origin = order.choice is Uncropped.BORDERS, order.origin or pick.origin
         crop = order.choice if isinstance(order.choice, Crop) else self._brief.frame if borders else pick.crop
-        score = next((each.score for each in (pick, *pick.suggestions) if each.crop == crop), None)
         return Result(
             order.target.name,
             Status.WRITTEN,
             output=order.output,
             crop=crop,
             borders=borders,
-            score=score or self._analysed().score([crop])[0],
+            score=pick.score_of(crop) or self._analysed().score([crop])[0],
             origin=origin,
             doubts=() if origin is Origin.USER else pick.doubts,
         )
@@ -261,7 +251,7 @@ class _Delivery:
                 return replace(result, status=status, size=crop.pixel_size(item.size))
             own = self._brief.within
             score = result.score if own == crop else None
-            size = own and own.pixel_size(item.size)
+            size = own.pixel_size(item.size) if own else None
             return Result(result.target, Status.KEPT, _KEPT, order.output, size, own, False, score, Origin.LIGHTROOM)
 
         def announce(written: Written) -> None:
@@ -273,11 +263,11 @@ class _Delivery:
         return told(write_crop(item.path, crop, order.output, announce=announce, **how))
 
     def _is_by_hand(self, order: _Order, result: Result) -> bool:
-        assert self._proposal
+        assert self._proposal and result.crop
         if (framing := self._brief.framing(order.target)) and framing.crop == result.crop:
             return framing.state is State.EDITED
         pick = self._proposal.picks[order.target.name]
-        return result.origin is Origin.LIGHTROOM or all(each.crop != result.crop for each in (pick, *pick.suggestions))
+        return result.origin is Origin.LIGHTROOM or pick.score_of(result.crop) is None
 
     def _note(self, order: _Order, digest: str, result: Result) -> None:
         place = slot(self._recipe, order.target, self._item.path)
@@ -285,17 +275,6 @@ class _Delivery:
         self._run.ledger.note(
             Entry(order.output, digest, self._item.owner, place, basis, wishes, replace(result, output=None))
         )
-
-
-def _expected_reduction(item: Item, recipe: Recipe) -> int:
-    def of(target: Target) -> int:
-        ratio = aspect_ratio(target.aspect_for(item.size), item.size)
-        crop = largest_crop(ratio, item.size) if ratio else WHOLE
-        options = recipe.options(target, item.size)
-        room = reduction(crop, item.size, options.output_size(crop, item.size))
-        return int(room * (recipe.steering.scale or _USUAL_SCALE))
-
-    return min(8, max(1, min(map(of, recipe.targets))))
 
 
 def _digest(*parts: object) -> str:

@@ -8,9 +8,9 @@ from engine.analysis import Suggestion
 from engine.geometry import Crop, Size, iou
 from engine.photo import ExportOptions
 
-# Tuned on validation photos, so that about one crop in twenty has a rival.
-_CLOSE = 0.03  # in points of score
-_UNLIKE = 0.4  # in overlap
+# Tuned on validation photos, of which about one crop in forty then has a rival.
+_CLOSE = 0.1  # in points of score
+_UNLIKE = 0.5  # in overlap
 
 
 def too_few_pixels(crop: Crop, photo_size: Size, options: ExportOptions) -> list[str]:

@@ -1,6 +1,7 @@
 """A file of JSON lines that is only added to, so that a kill can cost no more than its last line."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -9,8 +10,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from engine.batch.outcomes import BatchError
-from engine.photo.failures import naming
+from engine.photo.failures import Refusal, naming
 from engine.photo.writing import write_new, writing
 
 VERSION = 1
@@ -24,17 +24,15 @@ class Journal(Generic[T]):
 
     def read(self) -> Iterator[T]:
         """Passes over a line that is not whole."""
-        with naming(self.path), suppress(FileNotFoundError, NotADirectoryError), self.path.open("rb") as file:
+        if not os.path.lexists(self.path):
+            return
+        with naming(self.path), self.path.open("rb") as file:
             for line in file:
                 with suppress(ValueError, TypeError, KeyError):
                     fields = json.loads(line)
                     if fields["version"] > VERSION:
-                        break
+                        raise Refusal("it was written by a newer Recomposer: use that, or another output folder")
                     yield msgspec.convert(fields, self._kind, dec_hook=lambda _, text: Path(text))
-            else:
-                return
-        if self.path.exists():
-            raise BatchError(f"{self.path} was written by a newer Recomposer: use that, or another output folder")
 
     def add(self, item: T) -> None:
         with self._adding, writing(self.path), self.path.open("ab") as file:

@@ -16,6 +16,7 @@ from typing import Self
 
 from engine.batch.journal import Journal
 from engine.batch.outcomes import BatchError, Result
+from engine.errors import PhotoError
 from engine.photo.writing import remove_parts, writing
 
 RECORDS = ".recomposer"
@@ -67,6 +68,7 @@ class Ledger:
         for entry in self._journal.read():
             path = out / entry.output
             noted[path] = [*noted.pop(path, []), replace(entry, output=path)]
+        self._unconfirmed: dict[Path, Entry] = {}
         self._folders = {path.parent for path in noted}
         self.entries = {path: _the_true_one(entries) for path, entries in noted.items() if os.path.lexists(path)}
 
@@ -87,6 +89,8 @@ class Ledger:
             ledger = cls(out)
             ledger._clear_up()
             yield ledger
+            with suppress(PhotoError):  # it only saves the next run some reading
+                ledger._compact()
         finally:
             lock.release()
 
@@ -95,8 +99,15 @@ class Ledger:
         return path in self.entries and digest_of(path) == self.entries[path].digest
 
     def note(self, entry: Entry) -> None:
+        """Comes before the file is written."""
         self._journal.add(self._portable(entry))
-        self.entries[entry.output] = entry
+        self._unconfirmed[entry.output] = entry
+
+    def confirm(self, path: Path) -> None:
+        """Comes after."""
+        if entry := self._unconfirmed.pop(path, None):
+            self.entries.pop(path, None)  # the latest is last
+            self.entries[path] = entry
 
     def _clear_up(self) -> None:
         for folder in {self._out / RECORDS, *self._folders}:
@@ -106,7 +117,10 @@ class Ledger:
                 if not path.stat().st_size:  # on a disk without hard links, a name is claimed before it is filled
                     path.unlink()
                     del self.entries[path]
-        self._journal.rewrite(map(self._portable, self.entries.values()))
+        self._compact()
+
+    def _compact(self) -> None:
+        self._journal.rewrite(map(self._portable, [*self._unconfirmed.values(), *self.entries.values()]))
 
     def _portable(self, entry: Entry) -> Entry:
         """So that the output folder can be moved."""
@@ -117,4 +131,4 @@ class Ledger:
 def _the_true_one(entries: list[Entry]) -> Entry:
     """The last that was noted may never have been written. Where none fits, the user has changed the file."""
     digest = digest_of(entries[0].output) if len(entries) > 1 else None
-    return next((entry for entry in reversed(entries) if entry.digest == digest), entries[0])
+    return next((entry for entry in reversed(entries) if entry.digest == digest), entries[-1])

@@ -11,7 +11,7 @@ from pathlib import Path
 from engine.batch.control import Control
 from engine.batch.ledger import Entry, Ledger, Owner
 from engine.batch.names import folded, numbered
-from engine.batch.outcomes import cause_of
+from engine.batch.outcomes import cause_of, stopping
 from engine.batch.recipe import ONE_ASPECT, Recipe, Target
 from engine.errors import PhotoError
 from engine.geometry import Crop, Size
@@ -52,13 +52,17 @@ class Plan:
     too_few_stars: int = 0  # how many photos were left out
 
 
+@stopping()
 def plan(
     sources: Iterable[str | os.PathLike[str]],
     out: str | os.PathLike[str] | None,
     recipe: Recipe,
     control: Control | None = None,
 ) -> Plan:
-    """From folders and photos. Without `out`, files go to `default_out`. A cancelled plan has no items."""
+    """From folders and photos. Without `out`, files go to `default_out`. A cancelled plan has no items.
+
+    Raises `BatchError` if the record of an output folder cannot be read.
+    """
     paths, control = [_absolute(source) for source in sources], control or Control()
     root, out = _root(paths), Path(out).resolve() if out else default_out(paths)
     found = []
@@ -126,7 +130,7 @@ def _examined(path: Path) -> Item:
         captured=facts.captured,
         length=length,
         rating=settings.rating or 0,
-        own_crop=None if settings.ours else settings.crop,
+        own_crop=settings.bounds,
         has_colour_edits=settings.has_colour_edits and is_raw(path),
     )
 

@@ -1,4 +1,4 @@
-"""Works on one photo a core, as far as their pixels fit in memory."""
+"""Keeps every core at work on a photo of its own, as far as their pixels fit in memory."""
 
 import os
 from collections import deque
@@ -18,12 +18,13 @@ def in_order(
 ) -> Iterator[Done]:
     """Jobs also begin in order, so one may wait for an earlier one. One that needs all the memory runs alone."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = cores + 1  # one is usually waiting, for the disk or for the frame before it in a burst
     begun: deque[Future[Done]] = deque()
     at_work: dict[Future[Done], float] = {}
-    with ThreadPoolExecutor(cores, "batch") as threads:
+    with ThreadPoolExecutor(workers, "batch") as threads:
         for job in jobs:
             need = memory(job)
-            while at_work and (control.paused or len(at_work) >= cores or sum(at_work.values()) + need > MEMORY):
+            while at_work and (control.paused or len(at_work) >= workers or sum(at_work.values()) + need > MEMORY):
                 for future in wait(at_work, return_when=FIRST_COMPLETED).done:
                     del at_work[future]
                 while begun and begun[0].done():

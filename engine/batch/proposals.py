@@ -34,6 +34,10 @@ class Pick:
     doubts: tuple[str, ...] = ()  # why it deserves a look, the gravest first
     uncropped: Uncropped | None = None  # what the user chose earlier, in place of any crop
 
+    def score_of(self, crop: Crop) -> float | None:
+        """None for a crop that is neither this one nor one of the suggestions."""
+        return {self.crop: self.score, **{each.crop: each.score for each in self.suggestions}}.get(crop)
+
 
 @dataclass(frozen=True)
 class Proposal:

@@ -1,6 +1,5 @@
 """Chooses each photo's crops: the user's own where there are any, and else the model's."""
 
-import math
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -10,6 +9,7 @@ from engine.batch import doubts
 from engine.batch.brief import Brief
 from engine.batch.bursts import Bursts, framed_like
 from engine.batch.control import Control
+from engine.batch.memory import memory_to_read
 from engine.batch.outcomes import cause_of, stopping
 from engine.batch.planning import Item, Plan
 from engine.batch.pool import in_order
@@ -22,7 +22,6 @@ from engine.photo.failures import naming
 from engine.recomposer import Recomposer
 
 UNFORESEEN = "it could not be cropped"
-_READING = {"JPEG": 1, "RAW": 6, "DNG": 6}  # bytes a pixel to read a photo small; other formats are decoded whole
 
 
 def propose(recomposer: Recomposer, plan: Plan, control: Control | None = None) -> Iterator[Proposal | Failure]:
@@ -35,11 +34,7 @@ def propose(recomposer: Recomposer, plan: Plan, control: Control | None = None) 
 def recomposer_for(recomposer: Recomposer, plan: Plan) -> Recomposer:
     """With the recipe's taste, if it names one."""
     recomposer.warm_up()
-    return recomposer.with_taste(plan.recipe.taste or recomposer.taste)
-
-
-def memory_to_read(item: Item) -> float:
-    return math.prod(item.size) * _READING.get(item.format, 8)
+    return recomposer.for_batch().with_taste(plan.recipe.taste or recomposer.taste)
 
 
 def _propose(

@@ -1,5 +1,6 @@
 """What a batch is asked to make."""
 
+import math
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -38,7 +39,8 @@ class Target:
             if abs(expected[0] - width) + abs(expected[1] - height) > 1:
                 raise ValueError(f"the size {width}×{height} contradicts the aspect {aspect}")
         else:
-            object.__setattr__(self, "aspect", f"{width}:{height}")
+            divisor = math.gcd(width, height)
+            object.__setattr__(self, "aspect", f"{width // divisor}:{height // divisor}")
             aspect_ratio(self.aspect, (1, 1))  # refuses a sliver
 
     @property

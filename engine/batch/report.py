@@ -10,7 +10,7 @@ from pathlib import Path
 
 from engine.batch.ledger import Entry, Ledger, digest_of
 from engine.batch.names import numbered
-from engine.batch.outcomes import Outcome, Result, Status
+from engine.batch.outcomes import Outcome, Result, Status, stopping
 from engine.batch.planning import Plan
 from engine.errors import PhotoError
 from engine.photo.writing import DiskFullError, write_new
@@ -38,18 +38,17 @@ def write_report(plan: Plan, outcomes: Mapping[Path, Outcome], ledger: Ledger) -
 
     usable = (path for path in numbered(plan.out / "report.csv") if ledger.holds(path) or not os.path.lexists(path))
     for tries, path in enumerate(islice(usable, _TRIES), 1):
-        before = ledger.entries.get(path)
         try:
             ledger.note(Entry(path, digest_of(data)))
-            return write_new(path, data, overwrite=before is not None)
+            write_new(path, data, overwrite=path in ledger.entries)
+            return ledger.confirm(path)
         except PhotoError as error:
-            if before:
-                ledger.entries[path] = before
             if isinstance(error, DiskFullError) or tries == _TRIES:
                 raise
     return None
 
 
+@stopping()
 def last_report(out: str | os.PathLike[str]) -> Path | None:
     """The report of the last run into this folder."""
     reports = [path for path, entry in Ledger(Path(out).resolve()).entries.items() if entry.owner is None]

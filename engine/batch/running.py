@@ -2,12 +2,14 @@
 
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
+from functools import partial
 from itertools import takewhile
 
 from engine.batch.bursts import Bursts
 from engine.batch.control import Control
 from engine.batch.delivering import Run
 from engine.batch.ledger import Ledger
+from engine.batch.memory import memory_to_deliver
 from engine.batch.outcomes import BatchError, Outcome, stopping
 from engine.batch.planning import Plan
 from engine.batch.pool import in_order
@@ -40,7 +42,7 @@ def run_batch(
         write_report(plan, run.outcomes, ledger)  # or a kill would leave the last run's, which tells of success
         try:
             left = takewhile(lambda _: not run.stopped_by, plan.items)
-            yield from in_order(run.deliver, left, run.memory, control or Control())
+            yield from in_order(run.deliver, left, partial(memory_to_deliver, plan.recipe), control or Control())
             if run.stopped_by:
                 raise run.stopped_by
         except BaseException:

@@ -19,6 +19,7 @@ from engine.photo.orientation import Orientation
 _INTERPRETATIONS = {"L": ("b-w", "grey16"), "RGB": ("srgb", "rgb16"), "CMYK": ("cmyk", "cmyk")}
 _BICUBIC = pyvips.Interpolate.new("bicubic")
 _GAP = 32.0  # Lanczos alone makes reductions of up to twice this; libvips limits the size of its kernel
+_GAP_IN_BYTES = 2.0  # bytes are filtered six times as fast as floats, but a longer kernel would darken them
 
 pyvips.cache_set_max(0)  # nothing is computed twice, and a cached step would keep its whole photo in memory
 
@@ -34,6 +35,8 @@ class Raster:
     @classmethod
     def from_decoder(cls, image: pyvips.Image, header: Header) -> Self:
         """What a format's `load` gave, as stored and in standard range."""
+        if header.is_decoded_upright:  # first, while it is in memory and cheap to turn
+            image = _turned(image, header.exif.orientation.inverse)
         if image.interpretation in ("lab", "labs"):
             image = image.colourspace("rgb16")
         if image.format in ("float", "double"):
@@ -46,8 +49,7 @@ class Raster:
         if header.hdr_curve:
             colours = tone_mapped(image[: len(mode)], header.hdr_curve)
             image = colours.bandjoin(image[-1]) if bands > len(mode) else colours
-        raster = cls._of(image, mode, header.profile)
-        return raster.upright(header.exif.orientation.inverse) if header.is_decoded_upright else raster
+        return cls._of(image, mode, header.profile)
 
     @classmethod
     def from_array(cls, samples: np.ndarray, mode: str, profile: bytes) -> Self:
@@ -85,9 +87,7 @@ class Raster:
 
     def upright(self, orientation: Orientation) -> Self:
         # A turn asks for columns, and the steps before it are several times slower at those than at rows.
-        image = self.image.copy_memory().rot90().fliphor() if orientation.swap else self.image
-        image = image.fliphor() if orientation.flip_x else image
-        return replace(self, image=image.flipver() if orientation.flip_y else image)
+        return replace(self, image=_turned(self.image.copy_memory() if orientation.swap else self.image, orientation))
 
     def shrunk(self, factor: int) -> Self:
         return replace(self, image=self.image.shrink(factor, factor, ceil=True)) if factor > 1 else self
@@ -96,15 +96,17 @@ class Raster:
         """The crop at this size. Pixels are copied where they can be, and otherwise filtered by Lanczos."""
         full = crop.pixel_size(self.size)
         enlarges = size[0] > full[0] or size[1] > full[1]
+        in_bytes = not (self.is_deep or self.has_alpha)
         if crop.angle or enlarges:
-            image = _warp(self._premultiplied(self.image), crop, size if enlarges else full)
+            image = _warp(self.image if in_bytes else self._premultiplied(self.image), crop, size if enlarges else full)
         else:
             image = self.image.crop(*crop.pixel_box(self.size)[:2], *full)
             if size == full:
                 return replace(self, image=image)
-            image = self._premultiplied(image)
+            image = image if in_bytes else self._premultiplied(image)
         if (image.width, image.height) != size:
-            image = image.reduce(image.width / size[0], image.height / size[1], kernel="lanczos3", gap=_GAP)
+            gap = _GAP_IN_BYTES if in_bytes else _GAP
+            image = image.reduce(image.width / size[0], image.height / size[1], kernel="lanczos3", gap=gap)
         if self.has_alpha:
             alpha = image[-1]
             image = (image[:-1] * self._peak / alpha).bandjoin(alpha)  # libvips divides by 0 to 0
@@ -120,7 +122,7 @@ class Raster:
     def _premultiplied(self, image: pyvips.Image) -> pyvips.Image:
         """Weighted by alpha, so that the colour of what is transparent does not bleed into what is not."""
         if not self.has_alpha:
-            return image.cast("float") if self.is_deep else image  # bytes are filtered six times as fast
+            return image.cast("float")
         return (image[:-1] * (image[-1] / self._peak)).bandjoin(image[-1])
 
     def flattened(self) -> Self:
@@ -159,6 +161,12 @@ class Raster:
     def to_pillow(self) -> Image.Image:
         mode = self.mode + "A" * self.has_alpha
         return Image.frombytes(mode, self.size, self.in_8_bits().image.write_to_memory())
+
+
+def _turned(image: pyvips.Image, orientation: Orientation) -> pyvips.Image:
+    image = image.rot90().fliphor() if orientation.swap else image
+    image = image.fliphor() if orientation.flip_x else image
+    return image.flipver() if orientation.flip_y else image
 
 
 def _warp(image: pyvips.Image, crop: Crop, size: Size) -> pyvips.Image:

@@ -69,7 +69,6 @@ def batch(
     **settings: Any,
 ) -> None:
     """Crop a whole shoot. Run it again to do what is left, or has changed."""
-    from engine import PhotoError
     from engine import batch as shoots
 
     try:
@@ -83,7 +82,7 @@ def batch(
             if save_preset is not None:
                 shoots.save_preset(save_preset, recipe)
         sys.exit(_run(plan, device, as_json))
-    except (shoots.BatchError, PhotoError) as error:
+    except shoots.BatchError as error:
         raise click.ClickException(printable(str(error))) from error
 
 
@@ -122,7 +121,8 @@ def _run(plan: Plan, device: str, as_json: bool) -> int:
         click.echo(stars if plan.too_few_stars else NO_PHOTOS, err=True)
         return 0
     files, photos, doubtful, failed = Counter[str](), 0, 0, 0
-    outcomes = run_batch(start(device), plan)
+    recomposer = start(device)
+    outcomes = run_batch(recomposer, plan)
     hidden = not sys.stderr.isatty() or sys.stdout.isatty()  # else the lines show the progress
     try:
         with closing(outcomes), click.progressbar(outcomes, len(plan.items), hidden=hidden, file=sys.stderr) as bar:
@@ -131,6 +131,8 @@ def _run(plan: Plan, device: str, as_json: bool) -> int:
                 files.update(result.status for result in outcome.results)
                 _tell(outcome, as_json, f"[{photos}/{len(plan.items)}]")
     finally:
+        if recomposer.device_trouble:
+            click.echo(printable(recomposer.device_trouble), err=True)
         if photos:
             counts = ", ".join(f"{count} {status}" for status, count in files.items())
             summary = f"{photos} of {len(plan.items)} photos, {doubtful} doubtful. Files: {counts}."

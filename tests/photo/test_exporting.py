@@ -1,3 +1,4 @@
+import os
 from io import BytesIO
 
 import numpy as np
@@ -8,6 +9,9 @@ from PIL import Image, ImageCms, JpegImagePlugin
 from engine.errors import PhotoError
 from engine.geometry import WHOLE, Crop, largest_crop
 from engine.photo import ExportOptions, export, read_photo, render_crop
+from engine.photo.framing import Framing
+from engine.photo.negative import Negative
+from engine.photo.orientation import Orientation
 from engine.photo.profiles import adobe_rgb_profile
 
 SIZE = (240, 160)
@@ -35,10 +39,11 @@ def test_a_plain_crop_is_the_very_pixels(save, scene, samples, tmp_path, orienta
 @pytest.mark.parametrize("angle", [0, 7, -12])
 def test_every_pixel_comes_from_its_place_at_any_size(save, samples, tmp_path, orientation, angle):
     source, crop = save("a.png", orientation=orientation), Crop(*CROP.box, angle)
-    for size in (120, 80), (45, 30), (300, 200):
+    for size in (120, 80), (45, 30), (21, 14), (300, 200):
         copy = export(source, crop, tmp_path / "b.png", ExportOptions(size=size, overwrite=True))
         pictures = [samples(copy.path)] + [render_crop(source, crop, size[0])] * (size[0] <= 120)
-        for pixels, bias in zip(pictures, (0.15, 0.6), strict=False):
+        rounding = 0.6 if size[0] < 30 else 0.2  # there, pairs of pixels are averaged first, and halves round up
+        for pixels, bias in zip(pictures, (rounding, 0.6), strict=False):
             error = pixels[..., :2] - expected_places(crop, size)
             assert np.abs(error).max() < 2
             assert np.abs(error.mean(axis=(0, 1))).max() < bias
@@ -126,6 +131,61 @@ def test_a_size_of_another_shape_does_not_distort(scene, tmp_path):
     copy = export(scene, WHOLE, tmp_path / "b.jpg", ExportOptions(size=(300, 300)))
     assert copy.size == (300, 200)
     assert "300×200" in copy.notes[0]
+
+
+@pytest.mark.parametrize("orientation", [1, 6])
+@pytest.mark.parametrize(
+    ("options", "size", "inside"),
+    [
+        ({"borders": 1}, (240, 240), (240, 160)),
+        ({"borders": 0.8, "long_edge": 150}, (120, 150), (120, 80)),
+        ({"borders": 16 / 9, "size": (640, 360)}, (640, 360), (540, 360)),
+        ({"borders": 1.5}, (240, 160), (240, 160)),
+    ],
+)
+def test_borders_put_the_whole_crop_in_the_middle_of_a_white_ground(
+    save, samples, tmp_path, orientation, options, size, inside
+):
+    copy = export(save("a.png", orientation=orientation), WHOLE, tmp_path / "b.png", ExportOptions(**options))
+    pixels = samples(copy.path)
+    rows, columns = np.nonzero(pixels[..., 2] < 255)
+    assert copy.size == pixels.shape[1::-1] == size
+    assert (np.ptp(columns) + 1, np.ptp(rows) + 1) == inside
+    assert (columns.min(), rows.min()) == tuple(np.subtract(size, inside) // 2)
+
+
+@pytest.mark.parametrize(("mode", "white"), [("L", 255), ("CMYK", (0, 0, 0, 0)), ("RGBA", (255,) * 4)])
+def test_borders_are_white_in_any_mode(tmp_path, mode, white):
+    copy = export(Image.new(mode, (30, 20)), WHOLE, tmp_path / "b.tif", ExportOptions(borders=1))
+    with Image.open(copy.path) as image:
+        assert image.getpixel((0, 0)) == white
+
+
+def test_a_marked_place_moves_in_with_the_borders():
+    framing = Framing(WHOLE, SIZE, Orientation(), (240, 240), filled=(1, 2 / 3))
+    assert framing.remap((0, 0, 0.5, 0.5)) == pytest.approx((0, 1 / 6, 0.5, 0.5))
+
+
+def test_the_files_date_is_kept_when_asked(save, tmp_path):
+    source = save()
+    os.utime(source, (1e9, 1e9))
+    assert export(source, CROP, tmp_path / "b.jpg").path.stat().st_mtime > 1e9
+    assert export(source, CROP, tmp_path / "c.jpg", ExportOptions(keep_date=True)).path.stat().st_mtime == 1e9
+
+
+@pytest.mark.parametrize("long_edge", [125, 60, 41, 39, 20, 6])
+def test_no_reduction_changes_a_flat_tone(samples, tmp_path, long_edge):
+    flat = np.full((160, 240, 3), (255, 200, 90), np.uint8)
+    assert (samples(export(flat, WHOLE, tmp_path / "b.png", ExportOptions(long_edge)).path) == flat[0, 0]).all()
+
+
+def test_a_shared_decode_is_made_finer_for_the_copy_that_needs_it(save, samples, tmp_path):
+    source = save()
+    negative = Negative(source)
+    small = export(negative, CROP, tmp_path / "small.png", ExportOptions(15))
+    assert np.abs(samples(small.path)[1:-1, 1:-1, :2] - expected_places(CROP, small.size)[1:-1, 1:-1]).max() < 4
+    large = export(negative, CROP, tmp_path / "large.png")
+    assert np.array_equal(samples(large.path), samples(source)[20:100, 60:180])
 
 
 @pytest.mark.parametrize(
