@@ -21,7 +21,7 @@ _HOUSEKEEPING = re.compile(
 
 def is_raw(path: str | os.PathLike[str]) -> bool:
     """Whether the name is that of a camera RAW file, DNG included."""
-    return Path(path).suffix.lower() in RAW_SUFFIXES
+    return (path if isinstance(path, Path) else Path(path)).suffix.lower() in RAW_SUFFIXES
 
 
 def find_photos(
@@ -36,8 +36,10 @@ def find_photos(
     for path in map(Path, paths):
         with naming(path):
             found += _photos_in(path, recursive, on_error, set()) if path.is_dir() else [path]
-    raws = set(map(_shot, filter(is_raw, found)))
-    return [path for path in dict.fromkeys(found) if not (path.suffix.lower() in _COMPANIONS and _shot(path) in raws)]
+    found = list(dict.fromkeys(found))
+    if raws := set(map(_shot, filter(is_raw, found))):
+        return [path for path in found if not (path.suffix.lower() in _COMPANIONS and _shot(path) in raws)]
+    return found
 
 
 def _photos_in(
@@ -45,9 +47,13 @@ def _photos_in(
 ) -> Iterator[Path]:
     """`trees` holds the real folders that are being listed. A link into one, or above one, is not followed."""
     trees.add(folder.resolve())
-    entries = sorted((path for path in folder.iterdir() if not path.name.startswith(".")), key=_natural)
-    yield from (path for path in entries if path.suffix.lower() in PHOTO_SUFFIXES and path.is_file())
-    for path in entries if recursive else ():
+    with os.scandir(folder) as listing:  # it knows files from folders without asking the disk about each
+        entries = sorted((entry for entry in listing if not entry.name.startswith(".")), key=_natural)
+    yield from (folder / entry.name for entry in entries if _is_photo(entry))
+    for entry in entries if recursive else ():
+        if entry.is_file(follow_symlinks=False):
+            continue
+        path = folder / entry.name
         try:
             with naming(path):
                 if path.is_dir() and not _HOUSEKEEPING.fullmatch(path.name) and not _leads_back(path, trees):
@@ -56,6 +62,11 @@ def _photos_in(
             if on_error is None:
                 raise
             on_error(error)
+
+
+def _is_photo(entry: os.DirEntry[str]) -> bool:
+    has_suffix = entry.name[entry.name.rfind(".") :].lower() in PHOTO_SUFFIXES
+    return has_suffix and (Path(entry).is_file() if entry.is_symlink() else entry.is_file())
 
 
 def _leads_back(path: Path, trees: set[Path]) -> bool:
@@ -67,7 +78,7 @@ def _shot(path: Path) -> tuple[Path, str]:
     return path.parent, path.stem.casefold()
 
 
-def _natural(path: Path) -> tuple[list[int | str], str]:
+def _natural(entry: os.DirEntry[str]) -> tuple[list[int | str], str]:
     """Sorts IMG_9 before img_10, and that before img_10-edit."""
-    parts = re.split(r"(\d+)", path.stem.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
+    parts = re.split(r"(\d+)", entry.name.rsplit(".", 1)[0].casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], entry.name

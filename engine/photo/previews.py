@@ -36,5 +36,5 @@ def is_letterboxed(preview: Image.Image) -> bool:
     width, height = preview.size
     x, y = (max(1, round(side * _BAR)) for side in preview.size)
     edges = (0, 0, x, height), (width - x, 0, width, height), (0, 0, width, y), (0, height - y, width, height)
-    left, right, top, bottom = (np.mean(preview.crop(edge)) <= _BLACK for edge in edges)
+    left, right, top, bottom = (np.asarray(preview.crop(edge)).mean() <= _BLACK for edge in edges)
     return bool((left and right) or (top and bottom))

@@ -32,8 +32,8 @@ def read_photo(source: Source, short_side: int | None = 256) -> Photo:
     with opened(source) as original:
         header = original.header
         factor = max(1, min(header.size) // short_side) if short_side else 1
-        if short_side and (image := original.preview(_scaled(header.size, short_side / min(header.size)))):
-            image, profile = image.reduce(max(1, min(image.size) // short_side)), header.profile
+        if short_side and (image := original.small_preview(short_side)):
+            profile = header.profile
         else:
             reduced = original.reduced(factor)
             image, profile = reduced.image, reduced.profile
@@ -54,16 +54,12 @@ def render_crop(source: Source | Photo, crop: Crop, long_edge: int) -> np.ndarra
             size = size_at(crop.ratio(source.size), max(size))
         full = max(crop.pixel_size(header.upright_size))
         matrix = sampling_matrix(orientation.stored_crop(crop), header.size, orientation.size(size))
-        if image := original.preview(_scaled(header.size, max(size) / full)):
+        if image := original.preview(max(size) / full):
             matrix, profile = matrix * np.divide(image.size, header.size)[:, None], header.profile
         else:
             reduced = original.reduced(full // max(size))
             image, matrix, profile = reduced.image, matrix / reduced.factor, reduced.profile
         return np.array(orientation.upright(to_srgb(_sample(image, matrix, orientation.size(size)), profile)))
-
-
-def _scaled(size: Size, scale: float) -> Size:
-    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 def _sample(image: Image.Image, matrix: np.ndarray, size: Size) -> Image.Image:

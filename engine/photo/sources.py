@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from engine.geometry import Size
 from engine.photo.failures import Refusal, naming, quietly
 from engine.photo.formats import DNG, JPEG, RAW, Readable, identify, jpeg, memory, raw
 from engine.photo.header import Header
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from engine.photo.raster import Raster
 
 Source = str | os.PathLike[str] | Image.Image | np.ndarray
+_STRETCH = 1.4  # the most that a preview is enlarged
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,14 @@ class Original(ABC):
         """The pixels at their own depth, reduced by up to `factor` where the decoder can; and by how much."""
         return self.raster(), 1
 
-    def preview(self, least: Size) -> Image.Image | None:
-        """An embedded RGB picture of the same frame, as stored, of at least this size. Never for an export."""
+    def preview(self, scale: float) -> Image.Image | None:
+        """An embedded RGB picture of the same frame, as stored, at this scale or more. Never for an export."""
         return None
+
+    def small_preview(self, short_side: int) -> Image.Image | None:
+        """The same, with a short side of at least this and under twice this."""
+        image = self.preview(short_side / min(self.header.size))
+        return image and image.reduce(max(1, min(image.size) // short_side))
 
     def lacks_pixels(self, decoded: "Raster") -> bool:
         """Whether the decoder had to make up a part of the picture."""
@@ -118,8 +123,9 @@ class _File(Original):
     def raster(self) -> "Raster":
         return self._raster_of(self.format.load(self.path, self.header))
 
-    def preview(self, least: Size) -> Image.Image | None:
-        return self.format.preview(self.path, self.header, least) if self.format.preview else None
+    def preview(self, scale: float) -> Image.Image | None:
+        width, height = (max(1, round(side * scale)) for side in self.header.size)
+        return self.format.preview(self.path, self.header, (width, height)) if self.format.preview else None
 
     def _raster_of(self, image: "pyvips.Image") -> "Raster":
         from engine.photo.raster import Raster
@@ -143,6 +149,14 @@ class _Jpeg(_File):
     def reduced_raster(self, factor: int) -> tuple["Raster", int]:
         scale = jpeg.scale_for(factor, self.header.size)
         return self._raster_of(jpeg.load(self.path, self.header, scale)), scale
+
+    def small_preview(self, short_side: int) -> Image.Image | None:
+        """At the size that `reduced` gives: saved crops are found by a miniature, which depends on that size."""
+        size = self.header.size
+        factor = max(1, min(size) // short_side)
+        step = factor - factor % jpeg.scale_for(factor, size)
+        image = self.preview(max(short_side / min(size), 1 / (step * _STRETCH)))
+        return image and image.resize((-(-size[0] // step), -(-size[1] // step)), Image.Resampling.BILINEAR)
 
     def lacks_pixels(self, decoded: "Raster") -> bool:
         return jpeg.lacks_pixels(self.path, decoded.image)

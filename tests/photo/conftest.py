@@ -29,6 +29,11 @@ def scene():
     return pixels
 
 
+@pytest.fixture(scope="session")
+def stored():
+    return lambda upright, orientation: STORED[orientation](upright)
+
+
 @pytest.fixture
 def save(tmp_path, scene):
     """Saves pixels, by default the scene, so that they are upright under the given orientation."""

@@ -24,7 +24,7 @@ def difference(a, b):
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
-@pytest.mark.parametrize("orientation", [*range(10), 255])
+@pytest.mark.parametrize("orientation", [*range(10), 255, 256])
 def test_every_orientation_is_applied_once_and_invalid_ones_mean_upright(save, scene, suffix, orientation):
     path = save("photo" + suffix, orientation=orientation)
     with Image.open(path) as image:
@@ -158,10 +158,10 @@ def test_broken_exif_does_not_spoil_the_picture(save, tmp_path, exif):
         (b"", "empty"),
         (b"Dear diary", "not a picture"),
         (b"\xff\xd8\xff\xe1\x10", "cut short"),
-        (b"\0\0\0\x18ftypheic\0\0\0\0", "HEIC"),
-        (b"\0\0\0\x18ftypmif1\0\0\0\0avif", "AVIF"),
-        (b"\xff\x0a\0\0", "JPEG XL"),
-        (b"II*\0\x10\0\0\0CR\2\0", "RAW"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0", "cut short"),
+        (b"\xff\x0a\0\0", "cut short"),
+        (b"II*\0\x10\0\0\0CR\2\0", "sensor data is missing"),
+        (b"GIF89a", "GIF files are not supported"),
     ],
 )
 def test_errors_name_the_file_and_the_cause(tmp_path, content, cause):
@@ -249,9 +249,29 @@ def test_looking_at_a_jpeg_imports_no_heavy_library(save):
     script = (
         "import sys; from engine.photo import *; from engine.geometry import WHOLE;"
         "render_crop(read_photo(sys.argv[1]), WHOLE, 9); render_crop(sys.argv[1], WHOLE, 9);"
-        "print(*{'pyvips', 'lxml'} & set(sys.modules), end='')"
+        "print(*{'pyvips', 'lxml', 'rawpy', 'pillow_heif', 'pyjpegxl'} & set(sys.modules), end='')"
     )
     assert subprocess.check_output([sys.executable, "-c", script, save()]) == b""
+
+
+def test_a_panorama(save, tmp_path):
+    path = save(pixels=Image.linear_gradient("L").resize((60, 30000)).transpose(Image.Transpose.TRANSPOSE))
+    assert read_photo(path, 15).pixels.shape == (15, 7500, 3)
+    copy = export(path, Crop(0.499, 0, 0.501, 1), tmp_path / "a.png")
+    assert copy.size == (60, 60)
+    assert difference(read_photo(copy.path).pixels, 128) <= 2
+
+
+def test_a_200_megapixel_photo_is_read_and_reduced_without_being_held_whole(tmp_path):
+    (pyvips.Image.black(16320, 12240, bands=3) + 90).jpegsave(str(tmp_path / "a.jpg"))
+    script = (
+        "import re, sys; from engine.photo import *; from engine.geometry import WHOLE;"
+        "read_photo('a.jpg'); export('a.jpg', WHOLE, 'b.jpg', ExportOptions(1000));"
+        r"print(re.search(r'VmHWM:\s*(\d+)', open('/proc/self/status').read())[1])"
+    )
+    if not os.path.exists("/proc/self/status"):  # noqa: PTH110
+        pytest.skip("measures memory as Linux reports it")
+    assert int(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)) < 300_000  # kB; whole, 600,000
 
 
 def test_a_thumbnail_needs_no_file_and_is_never_enlarged(save):

@@ -72,7 +72,7 @@ class Scan:
         image = JpegFile(BytesIO(self.head + data[found.end() :] + _END))
         decode_reduced(image, 8, "YCbCr")
         means = np.asarray(image.reduce((self.block[0] // 8, self.block[1] // 8)))[0, SETTLING:].T
-        levels = (np.ascontiguousarray(means, np.float32) - 128) * np.float32(self.gains)[:, None] + 128
+        levels = (np.ascontiguousarray(means, np.float32) - 128) * np.array(self.gains, np.float32)[:, None] + 128
         return Strip(levels, (means % 255 == 0) & (not is_first))
 
 

@@ -1,6 +1,5 @@
 """The large preview that a camera appends to a JPEG, used only if strips of the photo itself are found in it."""
 
-import struct
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from engine.geometry import Size
-from engine.photo.failures import Refusal, quietly
+from engine.photo.failures import quietly
 from engine.photo.formats import jpeg
 from engine.photo.formats.jpeg_strips import SETTLING, Scan, Strip
 from engine.photo.header import Header
@@ -33,9 +32,7 @@ def preview(path: Path, header: Header, least: Size) -> Image.Image | None:
         return None
     with path.open("rb") as file:
         for start, length in sorted(header.appended, key=lambda place: place[1]):
-            with suppress(
-                SyntaxError, OSError, KeyError, Refusal, struct.error
-            ):  # editors leave the index pointing anywhere
+            with suppress(Exception):  # editors leave the index pointing anywhere, and no preview may cost its photo
                 file.seek(start)
                 with quietly():
                     image = jpeg.JpegFile(BytesIO(file.read(length)))

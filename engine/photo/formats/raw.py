@@ -32,7 +32,8 @@ _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # EXIF's, for each of LibRaw's
 def read_header(file: BinaryIO) -> Header:
     exif, xmp = raw_containers.read_metadata(file)
     sensor = raw_containers.sensor_directory(file, exif)
-    if raw_containers.is_cut_short(file, sensor):
+    seems_cut = raw_containers.is_cut_short(file, sensor)
+    if seems_cut and (Base.DNGVersion in exif.main or not sensor):
         raise Refusal(_NO_DATA)
     path = Path(file.name)
     with _opened(path) as raw:
@@ -40,6 +41,8 @@ def read_header(file: BinaryIO) -> Header:
         check_size((sizes.width, sizes.height))
         if not sensor and path.stat().st_size < sizes.width * sizes.height / 8:  # not even a bit for each
             raise Refusal(_NO_DATA)
+        if seems_cut:  # makers' own TIFF tags are not always true, so LibRaw has the last word
+            raw.unpack()
         if not exif.main and isinstance(embedded := _embedded(raw), jpeg.JpegFile):
             described = jpeg.header_of(embedded)
             exif, xmp = described.exif, described.xmp[0]
@@ -53,6 +56,7 @@ def read_header(file: BinaryIO) -> Header:
         icc=b"" if exif.says_adobe_rgb else srgb_profile(),
         exif=exif.with_orientation(_ORIENTATIONS[sizes.flip & 7]),
         xmp=(xmp,),
+        raw_file=path,
         origin=(across[0], down[0]),
     )
 
