@@ -1,0 +1,197 @@
+"""The controls that spell out a recipe."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine import TIGHTEST, Steering
+from engine.batch import NAME_FIELDS, Recipe
+from recomposer_app import theme
+from recomposer_app.batch.folders import FolderField
+from recomposer_app.batch.targets import Targets
+from recomposer_app.panels import export_dialog
+from recomposer_app.panels.controls import named, row
+from recomposer_app.panels.steering import TEXT_SIDES
+from recomposer_app.taste import TasteChooser
+
+COPIES, RAWS_AS_XMP, XMP = "Cropped copies", "Cropped copies, and XMP for RAWs", "XMP for Lightroom"
+_MEANINGS = {
+    COPIES: "RAWs are developed here from their sensor data.",
+    RAWS_AS_XMP: "A RAW gets a sidecar, so that its crop stays editable in Lightroom.",
+    XMP: "A sidecar for a RAW; for JPEG, TIFF and DNG an uncut copy with the crop in it.",
+}
+_FORMATS = {"As the original": None} | {name: suffixes[0][1:] for name, suffixes in export_dialog.FORMATS.items()}
+_STARS = ("Any stars", *(f"{'★' * stars} or more" for stars in range(1, 5)), "★" * 5)
+
+
+class Form(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.source, self.out = FolderField("Folder of photos"), FolderField("Output folder")
+        self.recursive, self.stars = QCheckBox("Include subfolders"), _combo("Stars", *_STARS)
+        self.targets = Targets()
+        self.level, self.taste = QCheckBox("Level tilted photos"), TasteChooser()
+        self.scale = named(QSpinBox(minimum=round(TIGHTEST * 100) - 5, maximum=100, singleStep=5), "Tightness")
+        self.scale.setSuffix(" % of the largest crop")
+        self.scale.setSpecialValueText("As suits each photo")
+        self.megapixels = named(QDoubleSpinBox(decimals=1, maximum=500, suffix=" MP"), "Minimum megapixels")
+        self.megapixels.setSpecialValueText("Any size")
+        self.text_space = _combo("Space for text", *TEXT_SIDES.values())
+        self.replace_crops = QCheckBox("Replace the crops that I made in Lightroom")
+
+        self.output, self.meaning = _combo("Write", *_MEANINGS), theme.label(role="muted", wrap=True)
+        self.render_edited = QCheckBox("Render RAWs without their Lightroom colour edits")
+        self.purpose = _combo("Purpose", *export_dialog.PURPOSES)
+        for index, meaning in enumerate(export_dialog.PURPOSES.values()):
+            self.purpose.setItemData(index, meaning, Qt.ItemDataRole.ToolTipRole)
+        self.format = _combo("Format", *_FORMATS)
+        self.quality = named(QSpinBox(minimum=1, maximum=100, prefix="Quality "), "Quality")
+        self.size_choice = _combo("Size", "Full size", "Long edge at most")
+        self.long_edge = named(QSpinBox(minimum=1, maximum=65500, suffix=" px", value=2048), "Long edge")
+        self.ppi = named(QDoubleSpinBox(decimals=0, maximum=65535, suffix=" ppi", singleStep=50), "Pixels per inch")
+        self.ppi.setSpecialValueText("Own ppi")
+        self.pattern, self.example = named(QLineEdit(), "Name pattern"), theme.label(role="muted", wrap=True)
+        self.pattern.setToolTip("\n".join(f"{{{field}}}: {meaning}" for field, meaning in NAME_FIELDS.items()))
+        self.keep_date = QCheckBox("Give each copy its original's file date")
+        self._lay_out()
+
+        for box in self.findChildren(QCheckBox):
+            box.toggled.connect(self.changed)
+        for combo in self.findChildren(QComboBox):
+            combo.currentIndexChanged.connect(self.changed)
+        for spin in (self.scale, self.megapixels, self.quality, self.long_edge, self.ppi):
+            spin.valueChanged.connect(self.changed)
+        for signal in (self.source.changed, self.out.changed, self.targets.changed, self.pattern.textChanged):
+            signal.connect(self.changed)
+
+    def recipe(self) -> Recipe:
+        """ValueError, worded for the user, if the settings make no sense together."""
+        is_web = self.purpose.currentText() == export_dialog.WEB
+        scale = None if self.scale.value() == self.scale.minimum() else self.scale.value() / 100
+        text_space = list(TEXT_SIDES)[self.text_space.currentIndex()]
+        return Recipe(
+            targets=self.targets.value,
+            long_edge=self.long_edge.value() if self.size_choice.currentIndex() else None,
+            format=None if is_web else _FORMATS[self.format.currentText()],
+            quality=self.quality.value(),
+            web=is_web,
+            ppi=self.ppi.value() or None,
+            keep_date=self.keep_date.isChecked(),
+            name_pattern=self.pattern.text(),
+            level=self.level.isChecked(),
+            steering=Steering(min_megapixels=self.megapixels.value() or None, scale=scale, text_space=text_space),
+            taste=self.taste.taste,
+            min_stars=self.stars.currentIndex(),
+            recursive=self.recursive.isChecked(),
+            xmp=self.output.currentText() == XMP,
+            raws_as_xmp=self.output.currentText() == RAWS_AS_XMP,
+            replace_crops=self.replace_crops.isChecked(),
+            render_edited_raws=self.render_edited.isChecked(),
+        )
+
+    def present(self, recipe: Recipe) -> None:
+        steering = recipe.steering
+        with QSignalBlocker(self):
+            self.targets.present(recipe.targets)
+            self.size_choice.setCurrentIndex(bool(recipe.long_edge))
+            self.long_edge.setValue(recipe.long_edge or self.long_edge.value())
+            self.format.setCurrentIndex(list(_FORMATS.values()).index(recipe.format))
+            self.quality.setValue(recipe.quality)
+            self.purpose.setCurrentText(export_dialog.WEB if recipe.web else export_dialog.MASTER)
+            self.ppi.setValue(recipe.ppi or 0)
+            self.keep_date.setChecked(recipe.keep_date)
+            self.pattern.setText(recipe.name_pattern)
+            self.level.setChecked(recipe.level)
+            self.megapixels.setValue(steering.min_megapixels or 0)
+            self.scale.setValue(round((steering.scale or 0) * 100))
+            self.text_space.setCurrentText(TEXT_SIDES[steering.text_space])
+            self.taste.taste = recipe.taste
+            self.stars.setCurrentIndex(recipe.min_stars)
+            self.recursive.setChecked(recipe.recursive)
+            self.output.setCurrentText(XMP if recipe.xmp else RAWS_AS_XMP if recipe.raws_as_xmp else COPIES)
+            self.replace_crops.setChecked(recipe.replace_crops)
+            self.render_edited.setChecked(recipe.render_edited_raws)
+        self.changed.emit()
+
+    def suit(self, *, copies: bool, edited_raws: bool) -> None:
+        """Show only what bears on the photos at hand: whether any become `copies`, and any of those `edited_raws`."""
+        is_web = self.purpose.currentText() == export_dialog.WEB
+        self.meaning.setText(_MEANINGS[self.output.currentText()])
+        self.format.setEnabled(not is_web)
+        self.quality.setEnabled(is_web or self.format.currentText() not in ("PNG", "TIFF"))
+        self.long_edge.setEnabled(bool(self.size_choice.currentIndex()))
+        self._output.setRowVisible(self.render_edited, edited_raws)
+        for part in self._of_copies:
+            self._output.setRowVisible(part, copies)
+
+    def _lay_out(self) -> None:
+        left, self._output = _form(), _form()
+        left.addRow(theme.label("Photos", "heading"))
+        left.addRow("Folder", self.source)
+        left.addRow("", row(self.recursive, self.stars))
+        left.addRow(_spaced("Crops"))
+        left.addRow("Aspects", self.targets)
+        left.addRow("Taste", self.taste)
+        left.addRow("Tightness", self.scale)
+        left.addRow("Keep at least", self.megapixels)
+        left.addRow("Space for text", self.text_space)
+        left.addRow("", self.level)
+        left.addRow("", self.replace_crops)
+
+        right, sizes = self._output, row(self.size_choice, self.long_edge)
+        sizes.addWidget(self.ppi)
+        self._of_copies = (row(self.purpose, self.format), sizes, QHBoxLayout())
+        kinds, _, dates = self._of_copies
+        kinds.setStretch(1, 1)
+        kinds.addWidget(self.quality)
+        dates.addWidget(self.keep_date)
+        right.addRow(theme.label("Output", "heading"))
+        right.addRow("Write", self.output)
+        right.addRow("", self.meaning)
+        right.addRow("", self.render_edited)
+        right.addRow("Folder", self.out)
+        right.addRow("Format", kinds)
+        right.addRow("Size", sizes)
+        right.addRow("Name", row(self.pattern, theme.label(" ".join(f"{{{name}}}" for name in NAME_FIELDS), "muted")))
+        right.addRow("", self.example)
+        right.addRow("", dates)
+
+        self.notes = QVBoxLayout()
+        """Room under the output's rows."""
+        self.notes.addLayout(right)
+        columns = QHBoxLayout(self)
+        columns.setContentsMargins(0, 0, 0, 0)
+        columns.setSpacing(36)
+        for column in (left, self.notes):
+            side = QWidget()
+            side.setLayout(column)
+            column.setContentsMargins(0, 0, 0, 0)
+            columns.addWidget(side, 1, Qt.AlignmentFlag.AlignTop)
+
+
+def _combo(name: str, *items: str) -> QComboBox:
+    combo = named(QComboBox(), name)
+    combo.addItems(items)
+    return combo
+
+
+def _form() -> QFormLayout:
+    return QFormLayout(verticalSpacing=8, horizontalSpacing=14)
+
+
+def _spaced(heading: str) -> QWidget:
+    label = theme.label(heading, "heading")
+    label.setContentsMargins(0, 12, 0, 0)
+    label.setIndent(0)
+    return label

@@ -1,0 +1,137 @@
+"""The batch window: leads from the set-up, through the review, to the run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from engine import Recomposer
+from engine.batch import Plan, propose, run_batch
+from recomposer_app.batch.feed import Feed
+from recomposer_app.batch.previews import Previews
+from recomposer_app.batch.review import Review
+from recomposer_app.batch.review_page import ReviewPage
+from recomposer_app.batch.run_page import RunPage
+from recomposer_app.batch.setup_page import SetupPage
+from recomposer_app.panels.questions import confirm
+from recomposer_app.thumbnails import KEPT
+
+if TYPE_CHECKING:
+    from recomposer_app.window import Window
+
+SIZE = QSize(1280, 820)
+
+
+class BatchWindow(QMainWindow):
+    def __init__(self, editor_window: Window) -> None:
+        super().__init__(editor_window)
+        self.setWindowTitle("Batch – Recomposer")
+        self.resize(SIZE.boundedTo(self.screen().availableSize() * 0.92))
+        self._editor_window, workers = editor_window, editor_window.workers
+        self.thumbnails, self._pictures = Previews(workers.lane(), KEPT, self), Previews(workers.lane(), 4, self)
+        self._proposing = Feed(workers.lane(), self)
+        self._once_stopped: Callable[[], object] | None = None
+        self.setup = SetupPage(editor_window.preferences, workers, editor_window.session.working_aspect)
+        self.review: ReviewPage | None = None
+        self.run = RunPage(workers, self.thumbnails)
+        self.pages = QStackedWidget()
+        self.setCentralWidget(self.pages)
+        self._show(self.setup)
+        self.pages.addWidget(self.run)
+
+        self.setup.planned.connect(lambda plan, reviews: (self._review if reviews else self._write)(plan))
+        self._proposing.got.connect(lambda found: self.review and self.review.review.add(found))
+        self._proposing.ended.connect(lambda cause: self.review and self.review.end(cause))
+        self.run.back.connect(lambda: self._show(self.review) if self.review else self._back_to_setup())
+        self.run.closed.connect(self.close)
+        self.run.ended.connect(self._end_run)
+        QShortcut(QKeySequence("Ctrl+W"), self, self.close)
+        QShortcut(QKeySequence("Ctrl+Q"), self, editor_window.close)
+
+    def present(self, sources: list[Path]) -> None:
+        page = self.pages.currentWidget()
+        if page is not self.review and not self.run.feed.running:
+            self._end_review()
+            self._show(self.setup)
+            self.setup.present(sources, self._editor_window.tastes.choice)
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def leave(self, then: Callable[[], object]) -> bool:
+        """Close the window, and say True. If a run is going, ask instead, and call `then` once it has stopped."""
+        if not self.run.feed.running:
+            return self.close()
+
+        def stop() -> None:
+            self._once_stopped = then
+            self.run.stop() if self.run.feed.running else self._end_run()
+
+        self.present([])
+        question = "A batch is being written. Stop it? Finished files stay, and running it again does the rest."
+        confirm(self, question, "Stop", stop)
+        return False
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.run.feed.running:
+            event.ignore()
+            self.leave(then=self.close)
+            return
+        self.setup.stop()
+        self._end_review()
+        self._show(self.setup)
+
+    def _show(self, page: QWidget) -> None:
+        self.pages.setCurrentIndex(
+            self.pages.addWidget(page) if self.pages.indexOf(page) < 0 else self.pages.indexOf(page)
+        )
+
+    def _recomposer(self) -> Recomposer:
+        """The recipe names the taste, whichever the editor has meanwhile."""
+        self._editor_window.store.flush()  # the batch reads the user's crops from the file
+        return self._editor_window.editor.recomposer.with_taste(None)
+
+    def _review(self, plan: Plan) -> None:
+        review, recomposer = Review(plan, self._editor_window.session), self._recomposer()
+        self.review = page = ReviewPage(review, self.thumbnails, self._pictures)
+        review.setParent(page)
+        page.back.connect(self._back_to_setup)
+        page.write.connect(lambda: self._write(plan))
+        self._show(page)
+        self._proposing.start(lambda control: propose(recomposer, plan, control))
+
+    def _write(self, plan: Plan) -> None:
+        review, recomposer = self.review and self.review.review, self._recomposer()
+        decisions, proposals = (review.decisions(), list(review.proposals.values())) if review else ({}, [])
+        if self.review and self._proposing.running:  # the run proposes the rest itself
+            self._proposing.drop()
+            self.review.end()
+        self._show(self.run)
+        self.run.back_button.setText("Back to Review" if review else "Back to Set-up")
+        self.run.start(plan, lambda control: run_batch(recomposer, plan, decisions, control, proposals))
+
+    def _end_run(self) -> None:
+        then, self._once_stopped = self._once_stopped, None
+        self._editor_window.editor.look_at_files()  # their XMP may be new
+        if then:
+            then()
+
+    def _back_to_setup(self) -> None:
+        self._end_review()
+        self._show(self.setup)
+        self.setup.look_again()
+
+    def _end_review(self) -> None:
+        self._proposing.drop()
+        self.thumbnails.clear()
+        self._pictures.clear()
+        if self.review:
+            self.pages.removeWidget(self.review)
+            self.review.deleteLater()
+            self.review = None
