@@ -21,6 +21,7 @@ from engine.edits import Edits, EditsError, Identity, SavedEdits, State, Uncropp
 from engine.errors import PhotoError
 from engine.geometry import Crop
 from engine.lightroom import Written, write_crop
+from engine.lightroom.sidecars import sidecar_path
 from engine.photo import Exported, export, is_raw, read_photo
 from engine.photo.failures import Refusal, naming
 from engine.photo.negative import Negative
@@ -171,7 +172,10 @@ class _Delivery:
 
     def _basis(self, order: _Order) -> str:
         how = self._recipe.options(order.target, self._brief.frame.pixel_size(self._item.size))
-        return _digest(self._stamp, self._brief.aspect(order.target), self._brief.within if self._as_xmp else how)
+        sidecar = sidecar_path(self._item.path)  # a copy takes over its stars and keywords
+        labels = "" if sidecar == order.output else digest_of(sidecar)
+        aspect = self._brief.aspect(order.target)
+        return _digest(self._stamp, labels, aspect, self._brief.within if self._as_xmp else how)
 
     def _wishes(self, order: _Order) -> str:
         if order.origin in (Origin.USER, Origin.LIGHTROOM):

@@ -42,7 +42,7 @@ class Entry:
     digest: str
     owner: Owner | None = None  # a report has none
     slot: str = ""  # tells apart the files of one owner
-    basis: str = ""  # a digest of the original's length and date, and of how it was exported
+    basis: str = ""  # a digest of the original's length, date and sidecar, and of how it was exported
     wishes: str = ""  # a digest of what a suggested crop followed from
     result: Result | None = None
 

@@ -34,7 +34,6 @@ def expected_reduction(item: Item, recipe: Recipe) -> int:
         ratio = aspect_ratio(target.aspect_for(item.size), item.size)
         crop = largest_crop(ratio, item.size) if ratio else WHOLE
         options = recipe.options(target, item.size)
-        room = reduction(crop, item.size, options.output_size(crop, item.size))
-        return int(room * (recipe.steering.scale or _USUAL_SCALE))
+        return reduction(crop, item.size, options.output_size(crop, item.size), recipe.steering.scale or _USUAL_SCALE)
 
-    return max(1, min(map(of, recipe.targets)))
+    return min(map(of, recipe.targets))

@@ -18,9 +18,9 @@ _INCOMPLETE = "The original is damaged: its last rows are missing, and show as g
 _MARGIN = 2  # a decoder's own reduction aliases, so at least this much is left to Lanczos
 
 
-def reduction(crop: Crop, photo_size: Size, size: Size) -> int:
-    """How many times smaller a photo may be decoded, for a copy of this crop at this size."""
-    return max(1, max(crop.pixel_size(photo_size)) // (_MARGIN * max(size)))
+def reduction(crop: Crop, photo_size: Size, size: Size, share: float = 1.0) -> int:
+    """How many times smaller a photo may be decoded, for a copy at this size of a `share` of this crop's sides."""
+    return max(1, int(share * max(crop.pixel_size(photo_size)) / (_MARGIN * max(size))))
 
 
 class Negative:

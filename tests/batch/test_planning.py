@@ -1,4 +1,5 @@
 import errno
+import os
 import unicodedata
 from pathlib import Path
 
@@ -82,18 +83,17 @@ def test_the_default_folder_is_among_the_photos(shoot):
 def test_an_unreadable_subfolder_fails_alone(shoot, monkeypatch):
     shoot.add("locked/a.jpg")
     shoot.add("open/b.jpg")
-    iterdir = Path.iterdir
+    scandir = os.scandir
 
     def refusing(folder):  # permissions do not bind root
-        if folder.name == "locked":
+        if Path(folder).name == "locked":
             raise PermissionError(errno.EACCES, "Permission denied")
-        return iterdir(folder)
+        return scandir(folder)
 
-    monkeypatch.setattr(Path, "iterdir", refusing)
-    assert [(each.status, each.reason) for each in shoot.run(recursive=True)] == [
-        ("written", ""),
-        ("failed", "permission denied"),
-    ]
+    monkeypatch.setattr(os, "scandir", refusing)
+    results = shoot.run(recursive=True)
+    monkeypatch.setattr(os, "scandir", scandir)
+    assert [(each.status, each.reason) for each in results] == [("written", ""), ("failed", "permission denied")]
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,13 @@ def test_a_raw_with_colour_edits_is_rendered_only_when_asked(shoot):
     assert shoot.statuses(render_edited_raws=True) == ["written", "unchanged"]
 
 
+def test_a_raws_copy_is_made_again_when_its_stars_change(shoot):
+    shoot.add_raw("a.nef", sidecar='xmp:Rating="1"')
+    shoot.run()
+    shoot.add_raw("b.nef", sidecar='xmp:Rating="4"').with_suffix(".xmp").replace(shoot.folder / "a.xmp")
+    assert read_settings(shoot.run()[0].output).rating == 4
+
+
 def test_raws_alone_can_go_to_xmp(shoot):
     shoot.add("a.jpg")
     assert len(shoot.plan("1:1", "4:5", raws_as_xmp=True).items) == 1
