@@ -75,10 +75,10 @@ class Opener(QObject):
         if not photos:
             self.failed.emit(f"{asked[0]}: {NO_PHOTOS}")
             return
-        self.asked = asked
+        self.asked = [path.absolute() for path in asked]
         self._session.open(photos, first_index(photos, self._preferences.last_photo))
         if asked != [SAMPLE]:
-            self.set_recent([path.absolute() for path in asked[:RECENT]] + self.recent)
+            self.set_recent(self.asked[:RECENT] + self.recent)
 
     def _remember_place(self) -> None:
         if self._session.path not in (None, SAMPLE):

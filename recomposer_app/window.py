@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, QEvent, QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QGridLayout, QMainWindow, QWidget
 
-from engine import Recomposer
+from engine import PHOTO_SUFFIXES, Recomposer
 from engine.edits import aspects
 from recomposer_app.batch import may_quit, open_batch
 from recomposer_app.critique import Critique
@@ -188,4 +188,6 @@ class Window(QMainWindow):
 
 
 def _local_files(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    """Sidecars and videos that come along with photos are passed over, as they are in a folder."""
+    paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    return [path for path in paths if path.suffix.lower() in PHOTO_SUFFIXES or path.is_dir()] or paths

@@ -39,10 +39,10 @@ class User:
 
     def __init__(self, qtbot, recomposer, folder):
         self.qtbot, self.recomposer, self.folder = qtbot, recomposer, folder
-        self.windows = []
+        self.windows, self.device = [], "cpu"
 
     def start(self):
-        self.window = window = Window(self.recomposer, self.folder)
+        self.window = window = Window(self.recomposer, self.folder, self.device)
         self.windows.append(window)
         self.session, self.editor, self.canvas = window.session, window.editor, window.stage.canvas
         self.panel = window.side_panel

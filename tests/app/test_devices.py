@@ -29,8 +29,9 @@ def test_a_choice_is_remembered_and_one_that_fails_is_not(used, editing):
     choose(editing, "CUDA")
     assert "no CUDA GPU" in editing.notices and editing.window.menus.actions["CPU"].isChecked()
     assert not editing.window.menus.actions["CUDA"].isChecked() and editing.window.statusBar().device.text() == "CPU"
+    editing.device = "auto"
     editing.restart()
-    assert used == ["auto", "cpu", "cpu"]
+    assert used == ["cpu"] * 3
 
 
 def test_a_fall_back_to_the_cpu_is_told_once(editing, monkeypatch):

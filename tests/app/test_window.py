@@ -27,14 +27,25 @@ def test_the_empty_window_offers_the_sample(user):
     assert user.session.path.name == "sample.jpg" and user.editor.ranking.suggestions
 
 
-def test_a_dropped_folder_fills_the_filmstrip_and_is_in_the_recent_list(user, picture):
-    paths = [picture("R&D 2.jpg"), picture("R&D 10.png")]
+def drop(user, *paths):
     data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(paths[0].parent))])
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(200, 200), *how))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(200, 200), *how))
     user.wait()
+
+
+def test_dropped_photos_of_any_format_open_without_their_sidecars(user, picture):
+    paths = [picture("a.AVIF"), picture("b.jpg")]
+    (sidecar := paths[0].with_name("c.xmp")).touch()
+    drop(user, sidecar, *paths)
+    assert user.session.paths == paths and user.editor.ranking
+
+
+def test_a_dropped_folder_fills_the_filmstrip_and_is_in_the_recent_list(user, picture):
+    paths = [picture("R&D 2.jpg"), picture("R&D 10.png")]
+    drop(user, paths[0].parent)
     assert user.session.paths == paths
     user.press("Right")
     user.window.close()

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -33,7 +34,8 @@ def test_a_batch_takes_the_selection_or_else_the_folder(user, picture, monkeypat
     sources = []
     monkeypatch.setattr("recomposer_app.window.open_batch", lambda window, photos: sources.append(photos))
     paths = [picture(f"{number}.jpg", size=(90, 60)) for number in range(4)]
-    user.open(paths[0].parent)
+    monkeypatch.chdir(paths[0].parents[1])
+    user.open(Path("photos"))
     strip = user.window.filmstrip
     user.press("Ctrl+B", "Shift+Right")
     last = strip.visualRect(strip.model().index(3)).center()
