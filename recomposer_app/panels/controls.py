@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 W = TypeVar("W", bound=QWidget)
 
@@ -21,18 +21,6 @@ def row(wide: QWidget, narrow: QWidget) -> QHBoxLayout:
     layout.addWidget(wide, 1)
     layout.addWidget(narrow)
     return layout
-
-
-def folder_row(field: QLineEdit) -> QHBoxLayout:
-    """A field for a folder, with a button that browses for one."""
-
-    def browse() -> None:
-        if name := QFileDialog.getExistingDirectory(field, "Export To", field.text()):
-            field.setText(name)
-
-    button = QPushButton("Choose…", autoDefault=False)
-    button.clicked.connect(browse)
-    return row(field, button)
 
 
 def action_button(action: QAction, role: str = "filled") -> QToolButton:

@@ -1,6 +1,5 @@
 """Where and how to write a cropped copy, or the crop alone."""
 
-import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,9 +23,10 @@ from engine import Crop, ExportOptions, PhotoError, Size, check_destination, is_
 from engine.lightroom import Settings
 from recomposer_app import theme
 from recomposer_app.opening import SAMPLE, pictures_folder
-from recomposer_app.panels.controls import folder_row, named, row
+from recomposer_app.panels.controls import named, row
 from recomposer_app.panels.export_lightroom import LightroomPage
 from recomposer_app.panels.export_size import Sizing
+from recomposer_app.panels.folders import FolderField
 from recomposer_app.panels.questions import confirm
 from recomposer_app.preferences import Preferences
 
@@ -68,7 +68,8 @@ class ExportDialog(QDialog):
         self.name = named(QLineEdit(f"{source.stem}-{tag}"), "File name")
         self.suffix = theme.label(role="muted")
         self._beside = beside = pictures_folder() if source == SAMPLE else source.parent
-        self.folder = named(QLineEdit(preferences.get("export/folder", "") or str(beside)), "Folder")
+        self.folder = FolderField("Folder")
+        self.folder.text.setText(preferences.get("export/folder", "") or str(beside))
         self.purpose, self.format = named(QComboBox(), "Purpose"), named(QComboBox(), "Format")
         self.purpose.addItems(list(PURPOSES))
         self.format.addItems(list(FORMATS))
@@ -90,7 +91,7 @@ class ExportDialog(QDialog):
         self._form = form = QFormLayout(self._copy, verticalSpacing=9, horizontalSpacing=14)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Name", row(self.name, self.suffix))
-        form.addRow("Folder", folder_row(self.folder))
+        form.addRow("Folder", self.folder)
         form.addRow("Purpose", self.purpose)
         form.addRow("", self.meaning)
         form.addRow("Format", row(self.format, self.quality))
@@ -118,14 +119,14 @@ class ExportDialog(QDialog):
 
         self.purpose.textActivated.connect(partial(self._choose, "purpose"))
         self.format.textActivated.connect(partial(self._choose, "format"))
-        for signal in (self.sizing.changed, self.name.textChanged, self.folder.textChanged):
+        for signal in (self.sizing.changed, self.name.textChanged, self.folder.changed):
             signal.connect(self._refresh)
         self._turn_page()
 
     @property
     def destination(self) -> Path:
         name, suffixes = self.name.text().strip(), FORMATS[self.format.currentText()]
-        folder = self._beside / os.path.expanduser(self.folder.text())  # noqa: PTH111 (Path's raises on "~nobody")
+        folder = self.folder.path(self._beside) or self._beside
         return folder / (name if name.lower().endswith(suffixes) else name + suffixes[0])
 
     def options(self) -> ExportOptions:

@@ -1,17 +1,17 @@
 """The page of the export dialog that writes the crop for Lightroom, and no new pixels."""
 
-import os
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine import Crop, PhotoError, check_destination
 from engine.lightroom import STEPS_AFTER, STEPS_BEFORE, Settings, xmp_destination
 from recomposer_app import reframing, theme
-from recomposer_app.panels.controls import folder_row, named
+from recomposer_app.panels.folders import FolderField
 from recomposer_app.panels.questions import confirm
+from recomposer_app.panels.steps import Steps
 from recomposer_app.preferences import Preferences
 
 
@@ -23,8 +23,8 @@ class LightroomPage(QWidget):
         super().__init__()
         self._preferences, self._source, self._beside = preferences, source, beside
         self._replaces = bool(settings.bounds and not reframing.same(settings.bounds, crop))
-        self.folder = named(QLineEdit(preferences.get("export/lightroom_folder", "Lightroom")), "Folder for the copy")
-        self.folder.setText(str(beside / self.folder.text()))
+        self.folder = FolderField("Folder for the copy")
+        self.folder.text.setText(str(beside / preferences.get("export/lightroom_folder", "Lightroom")))
         self.meaning, self.caution = theme.label(wrap=True), theme.label(role="warning", wrap=True)
         self.caution.hide()
         self.is_possible = True
@@ -48,17 +48,14 @@ class LightroomPage(QWidget):
                 "Lightroom reads this file’s crop from the file itself, so a copy is written to this folder: "
                 "the same pixels, with a crop that stays editable."
             )
-            column.addLayout(folder_row(self.folder))
+            column.addWidget(self.folder)
         for heading, steps in (("In Lightroom, before", STEPS_BEFORE), ("In Lightroom, after", STEPS_AFTER)):
-            column.addSpacing(6)
-            column.addWidget(theme.label(heading, "heading"))
-            for number, step in enumerate(steps, 1):
-                column.addWidget(theme.label(f"{number}. {step}", "muted", wrap=True))
+            column.addWidget(Steps(heading, steps))
         column.addWidget(self.caution)
 
     @property
     def destination(self) -> Path:
-        folder = self._beside / os.path.expanduser(self.folder.text())  # noqa: PTH111 (Path's raises on "~nobody")
+        folder = self.folder.path(self._beside) or self._beside
         return xmp_destination(self._source, folder)
 
     def check(self) -> None:
