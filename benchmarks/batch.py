@@ -39,7 +39,7 @@ class Cost:
 
 def ours(photos: list[Path], out: Path) -> Callable[[], object]:
     recomposer, recipe = Recomposer("cpu"), Recipe(tuple(map(Target, SIZES)), LONG_EDGE, quality=QUALITY)
-    recomposer.warm_up()
+    recomposer.for_batch().warm_up()
 
     def work() -> None:
         for outcome in run_batch(recomposer, plan(photos, out, recipe)):
