@@ -114,8 +114,9 @@ def measure_cold_start(photo: Path, runs: int = 7) -> tuple[float, float]:
 
     def timed(program: str) -> float:
         with tempfile.TemporaryDirectory() as home:
+            environment = os.environ | {"XDG_DATA_HOME": home, "ORT_DISABLE_TELEMETRY": "1"}
             started = time.perf_counter()
-            subprocess.run([sys.executable, "-c", program, photo], env=os.environ | {"XDG_DATA_HOME": home}, check=True)
+            subprocess.run([sys.executable, "-c", program, photo], env=environment, check=True)
             return 1000 * (time.perf_counter() - started)
 
     ours, bare = zip(*((timed(_UNTIL_CROPS), timed(_BARE)) for _ in range(runs)), strict=True)

@@ -82,7 +82,7 @@ def test_a_file_is_replaced_only_after_asking(editing):
 )
 def test_a_bad_destination_is_refused_in_the_dialog(editing, field, text, caution):
     dialog = editing.begin_export()
-    getattr(dialog, field).setText(text)
+    {"name": dialog.name, "folder": dialog.folder.text}[field].setText(text)
     editing.click(dialog.export_button)
     assert caution in dialog.caution.text() and dialog.isVisible()
 
