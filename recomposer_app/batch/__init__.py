@@ -15,7 +15,7 @@ _NAME = "batch"
 
 
 def open_batch(window: Window, sources: list[Path]) -> BatchWindow:
-    """Show the editor's one batch window, for a folder or some photos. A review or a run under way is kept."""
+    """Show the editor's one batch window, for a folder or some photos. A review, run or summary in it stays."""
     from recomposer_app.batch.window import BatchWindow
 
     batch = _batch_of(window) or BatchWindow(window)

@@ -23,6 +23,12 @@ class Choice:
     proposal: Proposal
     pick: Pick
     edits: Edits
+    as_xmp: bool = False
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the crop made in Lightroom stays, whatever its aspect: XMP has no room for a second one."""
+        return self.as_xmp and self.proposal.within is not None
 
     @property
     def path(self) -> Path:
@@ -44,6 +50,8 @@ class Choice:
 
     @property
     def crop(self) -> Crop:
+        if self.is_fixed and self.proposal.within:
+            return self.proposal.within
         if framing := self.ruling.framing:
             return framing.crop
         was_taken_back = self.pick.origin is Origin.USER
@@ -72,7 +80,7 @@ class Choice:
         """None where the proposal stands."""
         pick, ruling = self.pick, self.ruling
         stands = ruling == Ruling() and pick.origin is not Origin.USER and not pick.uncropped
-        return None if stands else ruling.uncropped or self.crop
+        return ruling.uncropped or (None if stands or self.is_fixed else self.crop)
 
     @property
     def words(self) -> str:
@@ -81,6 +89,8 @@ class Choice:
                 return "Skipped"
             case Ruling(uncropped=Uncropped.BORDERS):
                 return "Whole frame, with borders"
+            case _ if self.is_fixed:
+                return "Your Lightroom crop stays"
             case Ruling(Framing(state=State.EDITED, done=done)):
                 return "Your crop, accepted" if done else "Your crop"
             case Ruling(Framing(done=done)):
@@ -90,7 +100,9 @@ class Choice:
 
     def accepted(self) -> Ruling:
         ruling = self.ruling
-        return ruling if ruling.uncropped else Ruling((ruling.framing or Framing(self.crop)).accepted())
+        return (
+            ruling if ruling.uncropped or self.is_fixed else Ruling((ruling.framing or Framing(self.crop)).accepted())
+        )
 
     def edits_with(self, ruling: Ruling) -> Edits:
         """The editor then opens the photo at this aspect."""

@@ -60,8 +60,13 @@ class Commands(QObject):
     def adjust(self, crop: Crop, name: str, *, merge: bool = False) -> None:
         """Make this the current photo's crop, unless it has not moved."""
         if (choice := self._grid().current) and not reframing.same(crop, choice.crop):
-            ruling = Ruling(Framing(crop, State.EDITED))
-            self._review.decide(name, [choice.path], self._grid().target, lambda _: ruling, merge=merge)
+            self._frame(choice, Framing(crop, State.EDITED), name, merge=merge)
+
+    def _frame(self, choice: Choice, framing: Framing, name: str, *, merge: bool = False) -> None:
+        if choice.is_fixed:
+            self.said.emit("XMP holds one crop, and yours stays. To replace it, say so in the set-up.")
+        else:
+            self._review.decide(name, [choice.path], self._grid().target, lambda _: Ruling(framing), merge=merge)
 
     def _decide(self, name: str, rule: Callable[[Choice], Ruling]) -> None:
         self._review.decide(name, self._grid().selection, self._grid().target, rule)
@@ -103,8 +108,7 @@ class Commands(QObject):
 
     def _take(self, rank: int) -> None:
         if choice := self._grid().current:
-            ruling = Ruling(Framing(choice.pick.suggestions[rank].crop, State.ACCEPTED))
-            self._review.decide("Suggestion", [choice.path], self._grid().target, lambda _: ruling)
+            self._frame(choice, Framing(choice.pick.suggestions[rank].crop, State.ACCEPTED), "Suggestion")
 
     def _reset(self) -> None:
         self._decide("Reset", lambda _: Ruling())
@@ -125,7 +129,7 @@ class Commands(QObject):
         def rule(choice: Choice) -> Ruling:
             if choice.path == model.path and choice.pick is model.pick:
                 return choice.ruling
-            if choice.is_by_hand and not model.is_by_hand:
+            if choice.is_fixed or (choice.is_by_hand and not model.is_by_hand):
                 spared.append(choice)
                 return choice.ruling
             # Not EDITED: one correction must not count many times over in a taste.
@@ -133,7 +137,7 @@ class Commands(QObject):
 
         self._decide("Paste", rule)
         if spared:
-            self.said.emit(f"Kept your own crop on {count(len(spared), 'photo')}: a suggestion never replaces one.")
+            self.said.emit(f"Kept your own crop on {count(len(spared), 'photo')}, in place of the copied one.")
 
     def _travel(self, travel: Callable[[], Step]) -> None:
         self.travelled.emit(travel())

@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from engine import Crop, Size, size_at
+from engine.batch import Scored
 from recomposer_app import reframing, theme
 from recomposer_app.batch.borders import paint_cut
 from recomposer_app.batch.choice import Choice
@@ -32,19 +33,20 @@ class Details(QWidget):
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.cards = [Card(str(rank + 1), f"Suggestion {rank + 1}") for rank in range(SUGGESTIONS)]
 
-        caption, cards = QHBoxLayout(), QHBoxLayout()
+        caption, column = QHBoxLayout(), QVBoxLayout()
+        self._cards, self._whole = QHBoxLayout(), QVBoxLayout(self)
         caption.addWidget(self.name, 1)
         caption.addWidget(self.facts)
         for card in self.cards:
-            cards.addWidget(card)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 2, 0, 0)
-        column.setSpacing(4)
+            self._cards.addWidget(card)
+        self._whole.setContentsMargins(0, 2, 0, 0)
+        self._whole.setSpacing(4)
         column.addWidget(self.loupe, 1)
         column.addLayout(caption)
         column.addWidget(self.words)
         column.addWidget(self.doubts)
-        column.addLayout(cards)
+        self._whole.addLayout(column, 1)
+        self._whole.addLayout(self._cards)
 
         settle = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self.loupe.resized.connect(settle.start)
@@ -55,6 +57,14 @@ class Details(QWidget):
         self._grid = grid
         self._want_pictures()
         self._refresh()
+
+    def widen(self, wide: bool) -> None:
+        """With width to spare, the suggestions stand beside the photo and leave it their height."""
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self._whole.setDirection(across if wide else down)
+        self._cards.setDirection(down if wide else across)
+        for card in self.cards:
+            card.setMinimumWidth(130 if wide else 0)
 
     def _want_pictures(self) -> None:
         if grid := self._grid:
@@ -88,7 +98,8 @@ def _facts(choice: Choice) -> str:
     """A crop that was adjusted here has no score: the photo's analysis is not kept."""
     crop, pick = choice.crop, choice.pick
     width, height = crop.pixel_size(choice.size)
-    scores = [f"crop score {each.score:.1f}" for each in (pick, *pick.suggestions) if each.crop == crop]
+    known = (Scored(pick.crop, pick.score), *pick.suggestions)
+    scores = [f"crop score {each.score:.1f}" for each in known if each.crop == crop]
     turn = [f"{crop.angle:+.1f}°"] if crop.angle else []
     return "  ·  ".join([pick.aspect, f"{width} × {height} px", *turn, *scores[:1]])
 

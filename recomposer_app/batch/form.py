@@ -1,5 +1,7 @@
 """The controls that spell out a recipe."""
 
+from typing import Any
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -16,10 +18,10 @@ from PySide6.QtWidgets import (
 from engine import TIGHTEST, Steering
 from engine.batch import NAME_FIELDS, Recipe
 from recomposer_app import theme
-from recomposer_app.batch.folders import FolderField
 from recomposer_app.batch.targets import Targets
 from recomposer_app.panels import export_dialog
 from recomposer_app.panels.controls import named, row
+from recomposer_app.panels.folders import FolderField
 from recomposer_app.panels.steering import TEXT_SIDES
 from recomposer_app.taste import TasteChooser
 
@@ -42,9 +44,9 @@ class Form(QWidget):
         self.recursive, self.stars = QCheckBox("Include subfolders"), _combo("Stars", *_STARS)
         self.targets = Targets()
         self.level, self.taste = QCheckBox("Level tilted photos"), TasteChooser()
-        self.scale = named(QSpinBox(minimum=round(TIGHTEST * 100) - 5, maximum=100, singleStep=5), "Tightness")
-        self.scale.setSuffix(" % of the largest crop")
-        self.scale.setSpecialValueText("As suits each photo")
+        self.scale = _combo("Tightness", "As suits each photo")
+        for percent in range(100, round(TIGHTEST * 100) - 1, -10):
+            self._offer_scale(percent / 100)
         self.megapixels = named(QDoubleSpinBox(decimals=1, maximum=500, suffix=" MP"), "Minimum megapixels")
         self.megapixels.setSpecialValueText("Any size")
         self.text_space = _combo("Space for text", *TEXT_SIDES.values())
@@ -70,7 +72,7 @@ class Form(QWidget):
             box.toggled.connect(self.changed)
         for combo in self.findChildren(QComboBox):
             combo.currentIndexChanged.connect(self.changed)
-        for spin in (self.scale, self.megapixels, self.quality, self.long_edge, self.ppi):
+        for spin in (self.megapixels, self.quality, self.long_edge, self.ppi):
             spin.valueChanged.connect(self.changed)
         for signal in (self.source.changed, self.out.changed, self.targets.changed, self.pattern.textChanged):
             signal.connect(self.changed)
@@ -78,8 +80,8 @@ class Form(QWidget):
     def recipe(self) -> Recipe:
         """ValueError, worded for the user, if the settings make no sense together."""
         is_web = self.purpose.currentText() == export_dialog.WEB
-        scale = None if self.scale.value() == self.scale.minimum() else self.scale.value() / 100
-        text_space = list(TEXT_SIDES)[self.text_space.currentIndex()]
+        scale = self.scale.currentData()
+        text_space: Any = list(TEXT_SIDES)[self.text_space.currentIndex()]
         return Recipe(
             targets=self.targets.value,
             long_edge=self.long_edge.value() if self.size_choice.currentIndex() else None,
@@ -114,7 +116,7 @@ class Form(QWidget):
             self.pattern.setText(recipe.name_pattern)
             self.level.setChecked(recipe.level)
             self.megapixels.setValue(steering.min_megapixels or 0)
-            self.scale.setValue(round((steering.scale or 0) * 100))
+            self.scale.setCurrentIndex(self._offer_scale(steering.scale) if steering.scale else 0)
             self.text_space.setCurrentText(TEXT_SIDES[steering.text_space])
             self.taste.taste = recipe.taste
             self.stars.setCurrentIndex(recipe.min_stars)
@@ -134,6 +136,11 @@ class Form(QWidget):
         self._output.setRowVisible(self.render_edited, edited_raws)
         for part in self._of_copies:
             self._output.setRowVisible(part, copies)
+
+    def _offer_scale(self, scale: float) -> int:
+        if self.scale.findData(scale) < 0:
+            self.scale.addItem(f"{scale * 100:g} % of the largest crop" if scale < 1 else "The largest crop", scale)
+        return self.scale.findData(scale)
 
     def _lay_out(self) -> None:
         left, self._output = _form(), _form()

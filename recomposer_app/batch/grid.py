@@ -59,7 +59,8 @@ class Grid(QListView):
 
     def doubtful_rows(self) -> list[int]:
         """Those that still wait for a decision."""
-        return [row for row in range(self._doubtful) if self.choice_at(row).doubts]
+        waiting = self.review.doubtful[self.target]
+        return [row for row, path in enumerate(self.paths) if path in waiting]
 
     def go_to(self, row: int) -> None:
         if 0 <= row < len(self.paths):

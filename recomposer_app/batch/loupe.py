@@ -1,7 +1,7 @@
 """The current photo, large, with a crop that the pointer can move and resize."""
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine import WHOLE, Crop, Size
@@ -56,7 +56,7 @@ class Loupe(QWidget):
         self._choice, self._image = choice, image
         self.update()
 
-    def resizeEvent(self, event: object) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:

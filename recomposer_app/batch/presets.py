@@ -66,6 +66,8 @@ class Presets(QWidget):
             recipe = replace(own, xmp=False, raws_as_xmp=own.xmp or own.raws_as_xmp, **settings)
         self._form.present(recipe)
         self._name(name)
+        if recipe.steering.keep or recipe.steering.leave_out:
+            self.failed.emit("This preset's regions to keep or leave out are used only on the command line.")
 
     def _ask_for_name(self) -> None:
         dialog = QInputDialog(self)

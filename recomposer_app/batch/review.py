@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
-from engine.batch import Decisions, Failure, Plan, Proposal
+from engine.batch import Decisions, Failure, Origin, Plan, Proposal
 from recomposer_app.batch.choice import Choice, Ruling
 from recomposer_app.session import UNDO_DEPTH, Session
 
@@ -36,23 +36,27 @@ class Review(QObject):
         self.targets = [target.name for target in plan.recipe.targets]
         self.proposals: dict[Path, Proposal] = {}
         self.failures: list[Failure] = []
+        self.doubtful: dict[str, set[Path]] = {target: set() for target in self.targets}
+        """Those that still wait for a decision."""
         self.done: deque[Step] = deque(maxlen=UNDO_DEPTH)
         self.undone: deque[Step] = deque()
-        session.changed.connect(self.changed)
+        session.changed.connect(self._follow_editor)
 
     def add(self, found: Proposal | Failure) -> None:
         if isinstance(found, Failure):
             self.failures.append(found)
         else:
             self.proposals[found.path] = found
+            self._recheck(found.path, self.targets)
         self.arrived.emit(found)
 
     def choice(self, path: Path, target: str) -> Choice:
-        proposal = self.proposals[path]
-        return Choice(proposal, proposal.picks[target], self._session.edits_of(proposal.identity))
+        proposal, as_xmp = self.proposals[path], self.plan.recipe.writes_xmp(path)
+        return Choice(proposal, proposal.picks[target], self._session.edits_of(proposal.identity), as_xmp)
 
     def decisions(self) -> Decisions:
-        choices = {(path, target): self.choice(path, target) for path in self.proposals for target in self.targets}
+        paths = [path for path, proposal in self.proposals.items() if self._may_differ(proposal)]
+        choices = {(path, target): self.choice(path, target) for path in paths for target in self.targets}
         return {key: decision for key, choice in choices.items() if (decision := choice.decision)}
 
     def decide(
@@ -78,6 +82,22 @@ class Review(QObject):
     def redo(self) -> Step:
         return self._travel(self.undone, self.done)
 
+    def _may_differ(self, proposal: Proposal) -> bool:
+        was_decided = any(pick.origin is Origin.USER or pick.uncropped for pick in proposal.picks.values())
+        return was_decided or self._session.edits_of(proposal.identity).decided
+
+    def _recheck(self, path: Path, targets: list[str]) -> None:
+        for target in targets:
+            if self.proposals[path].picks[target].doubts and self.choice(path, target).doubts:
+                self.doubtful[target].add(path)
+            else:
+                self.doubtful[target].discard(path)
+
+    def _follow_editor(self) -> None:
+        if (path := self._session.path) and path in self.proposals:
+            self._recheck(path, self.targets)
+        self.changed.emit()
+
     def _travel(self, source: deque[Step], destination: deque[Step]) -> Step:
         step = source.pop()
         destination.append(back := replace(step, changes={path: (b, a) for path, (a, b) in step.changes.items()}))
@@ -90,4 +110,5 @@ class Review(QObject):
                 choice = self.choice(path, step.target)
                 if choice.ruling == before:  # or else it was changed in the editor since, and that stays
                     self._session.put(choice.proposal.identity, choice.edits_with(after), step.name)
+                    self._recheck(path, self.targets)  # two aspects may come to the same shape
         self._session.changed.emit()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeySequence, QShowEvent
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QMenu,
@@ -25,7 +25,6 @@ from recomposer_app.batch.review import Review, Step
 from recomposer_app.panels.controls import action_button, named
 from recomposer_app.panels.notices import Notices
 
-RECOUNT_MS = 250
 _BUTTONS = (
     "Accept and Move On", "Whole Frame with Borders", "Skip", "Next Doubtful Photo",
     "Copy Crop", "Paste Crop to Selected", "Undo", "Larger Photo",
@@ -58,11 +57,8 @@ class ReviewPage(QWidget):
         self._add_actions()
         self._lay_out()
 
-        # Counting walks the doubtful photos, so it is not done for every key or arrival.
-        self._recount_soon = QTimer(self, singleShot=True, interval=RECOUNT_MS)
-        self._recount_soon.timeout.connect(self._recount)
-        review.arrived.connect(self._count_soon)
-        review.changed.connect(self._count_soon)
+        review.arrived.connect(self._recount)
+        review.changed.connect(self._recount)
         review.changed.connect(self._refresh)
         thumbnails.changed.connect(self._refresh)
         self.tabs.currentChanged.connect(self._show_aspect)
@@ -86,7 +82,7 @@ class ReviewPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.grid.setFocus()
 
-    def resizeEvent(self, event: object) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_grid()
 
     def _add_actions(self) -> None:
@@ -100,14 +96,15 @@ class ReviewPage(QWidget):
 
     def _lay_out(self) -> None:
         actions = self.commands.actions
-        keys = named(QToolButton(text="All keys", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), "All keys")
+        keys = named(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), "All keys")
         keys.setProperty("role", "menu")
+        keys.setText("All keys")
         keys.setMenu(self.menu)
         back = QPushButton("Back to Set-up")
         back.clicked.connect(self.back)
-        self.write_button = QPushButton(f"Write {count(len(self.review.plan.items), 'Photo')}")
+        self.write_button = QPushButton(f"Write All ({_key(actions['Write'])})")
         self.write_button.setProperty("role", "primary")
-        self.write_button.setToolTip(actions["Write"].toolTip())
+        self.write_button.setToolTip("Every aspect of every photo that is not skipped, accepted or not")
         self.write_button.clicked.connect(self.write)
 
         top, middle, buttons, bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
@@ -120,6 +117,7 @@ class ReviewPage(QWidget):
         buttons.addStretch()
         buttons.addWidget(keys)
         hint = "Shift+arrows select  ·  1–5 take a suggestion  ·  Alt+arrows nudge  ·  Alt+= and Alt+- resize"
+        hint += "  ·  Ctrl+Tab next aspect" * (len(self.grids) > 1)
         bottom.addWidget(back)
         bottom.addWidget(theme.label(hint, "muted", wrap=True), 1)
         bottom.addWidget(self.write_button)
@@ -137,6 +135,7 @@ class ReviewPage(QWidget):
     def _fit_grid(self) -> None:
         columns = 1 if self._is_large else max(2, self.width() // 2 // CELL.width())
         self._stack.setFixedWidth(columns * CELL.width() + 14)
+        self.details.widen(self._is_large)
         QTimer.singleShot(0, self, lambda: self.grid.scrollTo(self.grid.currentIndex()))
 
     def _toggle_large(self) -> None:
@@ -162,14 +161,10 @@ class ReviewPage(QWidget):
         self.commands.actions.refresh()
         self.details.present(self.grid)
 
-    def _count_soon(self) -> None:
-        if not self._recount_soon.isActive():
-            self._recount_soon.start()
-
     def _recount(self) -> None:
         review = self.review
-        for index, (grid, target) in enumerate(zip(self.grids, review.plan.recipe.targets, strict=True)):
-            doubtful = len(grid.doubtful_rows())
+        for index, target in enumerate(review.plan.recipe.targets):
+            doubtful = len(review.doubtful[target.name])
             self.tabs.setTabText(
                 index, target.aspect.capitalize() + (f"  ·  {doubtful:,} doubtful" if doubtful else "")
             )
@@ -186,7 +181,10 @@ class ReviewPage(QWidget):
         self.trouble.setVisible(bool(troubles))
 
 
+def _key(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+
+
 def _keyed_button(action: QAction) -> QToolButton:
-    key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
-    action.setIconText(f" {action.iconText()} ({key}) ")
+    action.setIconText(f" {action.iconText()} ({_key(action)}) ")
     return action_button(action)

@@ -23,11 +23,12 @@ from engine.lightroom import STEPS_AFTER
 from recomposer_app import theme
 from recomposer_app.batch.counting import count, time_left
 from recomposer_app.batch.feed import Feed
-from recomposer_app.batch.lightroom import Steps, UndoXmp
 from recomposer_app.batch.previews import Previews
 from recomposer_app.batch.strip import LENGTH, Strip
-from recomposer_app.batch.tally import Tally, remarks_on
+from recomposer_app.batch.tally import Remark, Tally, remarks_on
+from recomposer_app.batch.undoing import UndoXmp
 from recomposer_app.panels.controls import named
+from recomposer_app.panels.steps import Steps
 from recomposer_app.workers import Workers
 
 TICK_MS = 1000  # a thumbnail costs a decode, so the strip takes only one photo in this time
@@ -47,6 +48,7 @@ class RunPage(QWidget):
         self._report: Path | None = None
         self._latest: deque[Outcome] = deque(maxlen=LENGTH)
         self._times: deque[float] = deque(maxlen=_PACED_BY)  # of the photos that took work, since the last pause
+        self._notes: dict[str, tuple[QListWidgetItem, int]] = {}  # by reason, with the number of photos
         self._tick = QTimer(self, interval=TICK_MS)
         self.sign, self.headline = QLabel(), theme.label(role="title")
         self.counts, self.cause = theme.label(wrap=True), theme.label(role="warning", wrap=True)
@@ -77,7 +79,7 @@ class RunPage(QWidget):
 
     def start(self, plan: Plan, run: Callable[[Control], Iterator[Outcome]]) -> None:
         self._tally, self._report = Tally(plan), None
-        for earlier in (self._latest, self._times, self.strip.shown, self.remarks):
+        for earlier in (self._latest, self._times, self._notes, self.strip.shown, self.remarks):
             earlier.clear()
         self.bar.setMaximum(len(plan.items))
         self.place.setText(f"Output folder: {plan.out}")
@@ -128,19 +130,29 @@ class RunPage(QWidget):
         self._latest.append(found)
         if any(result.status is Status.WRITTEN for result in found.results):
             self._times.append(monotonic())
-        for text, failed in remarks_on(found):
-            self._remark(text, failed)
+        for remark in remarks_on(found):
+            if remark.failed:
+                self._remark(f"{remark.about} failed: {remark.reason}", failed=True)
+            else:
+                self._note(remark)
         self._show_progress()
 
-    def _remark(self, text: str, failed: bool) -> None:
+    def _note(self, remark: Remark) -> None:
+        """What is true of two thousand RAWs is said once."""
+        item, number = self._notes.get(remark.reason) or (self._remark("", failed=False), 0)
+        item.setText(f"{count(number + 1, 'photo') if number else remark.about}: {remark.reason}")
+        self._notes[remark.reason] = item, number + 1
+
+    def _remark(self, text: str, *, failed: bool) -> QListWidgetItem:
         """Failures come first."""
         item = QListWidgetItem(theme.icon("alert-outline", theme.WARNING) if failed else QIcon(), text)
         item.setForeground(theme.faded(theme.WARNING if failed else theme.MUTED, 1))
         self.remarks.insertItem(0 if failed else self.remarks.count(), item)
+        return item
 
     def _toggle_pause(self) -> None:
         control = self.feed.control
-        control.resume() if control.paused else control.pause()
+        (control.resume if control.paused else control.pause)()
         self._times.clear()
         self._show_progress()
 

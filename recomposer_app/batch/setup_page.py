@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from engine import is_raw
@@ -16,9 +16,10 @@ from recomposer_app import theme
 from recomposer_app.batch.counting import count
 from recomposer_app.batch.feed import Feed
 from recomposer_app.batch.form import Form
-from recomposer_app.batch.lightroom import Steps, UndoXmp
 from recomposer_app.batch.presets import Presets
+from recomposer_app.batch.undoing import UndoXmp
 from recomposer_app.opening import pictures_folder
+from recomposer_app.panels.steps import Steps
 from recomposer_app.preferences import Preferences
 from recomposer_app.workers import Workers
 
@@ -60,7 +61,7 @@ class SetupPage(QWidget):
         self._survey.got.connect(self._take_survey)
         self._survey.ended.connect(self._end_survey)
         self._planning.got.connect(self._take_plan)
-        self._planning.ended.connect(lambda cause: cause and self._refuse(cause))
+        self._planning.ended.connect(self._end_planning)
         self.write_button.clicked.connect(partial(self._start, reviews=False))
         self.review_button.clicked.connect(partial(self._start, reviews=True))
 
@@ -102,12 +103,14 @@ class SetupPage(QWidget):
         for steps in self.steps:
             self.form.notes.addWidget(steps)
         scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(self.form)
         top, bottom = QHBoxLayout(), QHBoxLayout()
         top.addWidget(theme.label("Crop a whole shoot", "title"), 1)
         top.addWidget(self.presets)
         bottom.addWidget(self.found, 1)
         for button in (self.undo, self.write_button, self.review_button):
+            button.setAutoDefault(True)  # Enter presses the one in focus
             bottom.addWidget(button)
         column = QVBoxLayout(self)
         column.setContentsMargins(24, 14, 24, 14)
@@ -165,7 +168,7 @@ class SetupPage(QWidget):
             self._warn("RAWs get XMP, which holds one crop. Choose one aspect, or under Write choose Cropped copies.")
         elif edited and not recipe.render_edited_raws:
             self._warn(
-                f"Lightroom's colour edits cannot be rendered, so {count(edited, 'edited RAW')} will be left out."
+                f"Lightroom's colour edits cannot be rendered, so {count(edited, 'edited RAW')} will not be written."
             )
         else:
             problems = [f"{item.path.name}: {item.problem}" for item in self._items or () if item.problem]
@@ -195,9 +198,10 @@ class SetupPage(QWidget):
         self.caution.setText(text[:1].upper() + text[1:])
         self.caution.setVisible(bool(text))
 
-    def _refuse(self, cause: str) -> None:
-        self._refresh()
-        self._warn(cause)
+    def _end_planning(self, cause: str) -> None:
+        if cause:
+            self._refresh()
+            self._warn(cause)
 
     def _start(self, *, reviews: bool) -> None:
         recipe, self._reviews = self.form.recipe(), reviews
@@ -207,10 +211,11 @@ class SetupPage(QWidget):
         self._planning.start(partial(_planned, self.sources, self.out, recipe))
 
     def _take_plan(self, found: Plan) -> None:
-        self._refresh()
         if found.items:
             self.stop()
             self.planned.emit(found, self._reviews)
+        else:  # the folder has changed since the survey
+            self.look_again()
 
 
 def _planned(sources: list[Path], out: Path | None, recipe: Recipe, control: Control) -> Iterator[Plan]:

@@ -55,8 +55,15 @@ class Tally:
         return (f"Done: {total}" if self.crops[Status.WRITTEN] else "Nothing needed writing"), True
 
 
-def remarks_on(outcome: Outcome) -> list[tuple[str, bool]]:
-    """What the user should read about a photo, each with whether it is a failure. Aspects that agree share a line."""
+@dataclass(frozen=True)
+class Remark:
+    about: str
+    reason: str
+    failed: bool
+
+
+def remarks_on(outcome: Outcome) -> list[Remark]:
+    """What the user should read about a photo. Aspects that agree share a remark."""
     said: dict[tuple[str, bool], list[str]] = {}
     for result in outcome.results:
         if result.reason and result.status is not Status.SKIPPED:
@@ -64,5 +71,5 @@ def remarks_on(outcome: Outcome) -> list[tuple[str, bool]]:
     remarks = []
     for (reason, failed), targets in said.items():
         where = "" if len(targets) == len(outcome.results) else f" at {', '.join(targets)}"
-        remarks.append((f"{outcome.path.name}{where}{' failed' if failed else ''}: {reason}", failed))
+        remarks.append(Remark(outcome.path.name + where, reason, failed))
     return remarks

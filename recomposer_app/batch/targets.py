@@ -22,8 +22,9 @@ class Targets(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._chosen: dict[str, Target] = {}  # by aspect
+        self._is_untouched = True
         self.buttons: dict[str, QToolButton] = {}
-        self.typed = named(QLineEdit(placeholderText="5:7"), "Another aspect")
+        self.typed = named(QLineEdit(placeholderText="W:H"), "Another aspect")
         self.typed.setFixedWidth(64)
         self.typed.editingFinished.connect(self._add_typed)
         self._lines = QWidget()
@@ -31,7 +32,9 @@ class Targets(QWidget):
         row.setSpacing(3)
         for aspect in aspects.COMMON:
             text = aspect.capitalize()
-            button = self.buttons[aspect] = named(QToolButton(text=text, checkable=True), f"Aspect {text}")
+            button = self.buttons[aspect] = named(QToolButton(), f"Aspect {text}")
+            button.setText(text)
+            button.setCheckable(True)
             button.setProperty("role", "filled")
             button.clicked.connect(partial(self._toggle, aspect))
             row.addWidget(button)
@@ -67,7 +70,8 @@ class Targets(QWidget):
         self.changed.emit()
 
     def _more(self) -> QToolButton:
-        button = named(QToolButton(text="More", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), "More aspects")
+        button = named(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), "More aspects")
+        button.setText("More")
         button.setProperty("role", "menu")
         button.setMenu(menu := QMenu(button))
         for title, sizes in (("Social", aspects.SOCIAL), ("Screen", aspects.SCREEN)):
@@ -108,7 +112,10 @@ class Targets(QWidget):
             self._add(Target(aspect))
 
     def _add(self, target: Target) -> None:
-        self.present((*self.value, target))
+        """The first choice takes the place of a lone "original", which nobody asked for."""
+        others = () if self._is_untouched and self.value == (Target(),) else self.value
+        self._is_untouched = False
+        self.present((*others, target))
 
     def _add_typed(self) -> None:
         if not (text := self.typed.text().strip()):

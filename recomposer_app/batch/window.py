@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from engine import Recomposer
 from engine.batch import Plan, propose, run_batch
@@ -41,23 +41,20 @@ class BatchWindow(QMainWindow):
         self.run = RunPage(workers, self.thumbnails)
         self.pages = QStackedWidget()
         self.setCentralWidget(self.pages)
-        self._show(self.setup)
+        self.pages.addWidget(self.setup)
         self.pages.addWidget(self.run)
 
         self.setup.planned.connect(lambda plan, reviews: (self._review if reviews else self._write)(plan))
         self._proposing.got.connect(lambda found: self.review and self.review.review.add(found))
         self._proposing.ended.connect(lambda cause: self.review and self.review.end(cause))
-        self.run.back.connect(lambda: self._show(self.review) if self.review else self._back_to_setup())
+        self.run.back.connect(self._go_back)
         self.run.closed.connect(self.close)
         self.run.ended.connect(self._end_run)
         QShortcut(QKeySequence("Ctrl+W"), self, self.close)
         QShortcut(QKeySequence("Ctrl+Q"), self, editor_window.close)
 
     def present(self, sources: list[Path]) -> None:
-        page = self.pages.currentWidget()
-        if page is not self.review and not self.run.feed.running:
-            self._end_review()
-            self._show(self.setup)
+        if self.pages.currentWidget() is self.setup:
             self.setup.present(sources, self._editor_window.tastes.choice)
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
@@ -71,11 +68,14 @@ class BatchWindow(QMainWindow):
 
         def stop() -> None:
             self._once_stopped = then
-            self.run.stop() if self.run.feed.running else self._end_run()
+            if self.run.feed.running:
+                self.run.stop()
+            else:
+                self._end_run()
 
         self.present([])
         question = "A batch is being written. Stop it? Finished files stay, and running it again does the rest."
-        confirm(self, question, "Stop", stop)
+        confirm(self, question, "Stop the Batch", stop)
         return False
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -85,12 +85,7 @@ class BatchWindow(QMainWindow):
             return
         self.setup.stop()
         self._end_review()
-        self._show(self.setup)
-
-    def _show(self, page: QWidget) -> None:
-        self.pages.setCurrentIndex(
-            self.pages.addWidget(page) if self.pages.indexOf(page) < 0 else self.pages.indexOf(page)
-        )
+        self.pages.setCurrentWidget(self.setup)
 
     def _recomposer(self) -> Recomposer:
         """The recipe names the taste, whichever the editor has meanwhile."""
@@ -103,7 +98,8 @@ class BatchWindow(QMainWindow):
         review.setParent(page)
         page.back.connect(self._back_to_setup)
         page.write.connect(lambda: self._write(plan))
-        self._show(page)
+        self.pages.addWidget(page)
+        self.pages.setCurrentWidget(page)
         self._proposing.start(lambda control: propose(recomposer, plan, control))
 
     def _write(self, plan: Plan) -> None:
@@ -112,19 +108,27 @@ class BatchWindow(QMainWindow):
         if self.review and self._proposing.running:  # the run proposes the rest itself
             self._proposing.drop()
             self.review.end()
-        self._show(self.run)
+        self.pages.setCurrentWidget(self.run)
         self.run.back_button.setText("Back to Review" if review else "Back to Set-up")
         self.run.start(plan, lambda control: run_batch(recomposer, plan, decisions, control, proposals))
 
     def _end_run(self) -> None:
         then, self._once_stopped = self._once_stopped, None
-        self._editor_window.editor.look_at_files()  # their XMP may be new
         if then:
             then()
+        else:
+            self._editor_window.editor.catch_up()  # its photos may have new XMP
+            QApplication.alert(self)
+
+    def _go_back(self) -> None:
+        if self.review:
+            self.pages.setCurrentWidget(self.review)
+        else:
+            self._back_to_setup()
 
     def _back_to_setup(self) -> None:
         self._end_review()
-        self._show(self.setup)
+        self.pages.setCurrentWidget(self.setup)
         self.setup.look_again()
 
     def _end_review(self) -> None:

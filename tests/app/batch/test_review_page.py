@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, Q
 from engine import Crop
 from engine.batch import Failure, Item, Plan, Recipe, Target
 from engine.edits import State, Uncropped
+from engine.lightroom import read_settings, write_crop
 from recomposer_app import reframing
+from recomposer_app.batch import form
 from recomposer_app.batch.choice import Choice
 from recomposer_app.thumbnails import KEPT
 
@@ -20,6 +22,8 @@ def test_the_doubtful_come_first_with_their_doubt_in_words(photographer, shoot):
     assert photographer.cells == ["b.jpg: Cuts a face.", "d.jpg: Cuts a face.", "a.jpg: Suggested", "c.jpg: Suggested"]
     assert photographer.page.details.name.text() == "b.jpg"
     assert photographer.page.tabs.tabText(0) == "1:1  ·  2 doubtful"
+    photographer.press("Return")
+    assert photographer.page.tabs.tabText(0) == "1:1  ·  1 doubtful"
 
 
 def test_a_shoot_is_reviewed_and_delivered_from_the_keyboard(photographer, shoot):
@@ -102,9 +106,9 @@ def test_a_second_press_brings_a_skipped_photo_back(photographer, shoot):
 def test_the_mouse_resizes_the_crop_in_the_large_photo_and_keeps_its_aspect(photographer, shoot):
     photographer.review(shoot, "4:5")
     loupe, before = photographer.page.details.loupe, photographer.grid.current
-    narrow = loupe.width()
+    small = loupe.size()
     photographer.press("E")
-    assert loupe.width() > narrow
+    assert loupe.width() > small.width() and loupe.height() > small.height()
     corner = loupe.camera(before).frame(before.crop).bottomRight()
     QTest.mousePress(loupe, Qt.MouseButton.LeftButton, pos=corner.toPoint())
     QTest.mouseMove(loupe, (corner + QPointF(40, 5)).toPoint())
@@ -124,6 +128,25 @@ def test_a_pasted_crop_stays_inside_the_lightroom_crop(photographer, tmp_path):
     crop = choice(photographer.made_up(tmp_path / "b.jpg", within=within)).crop_like(model)
     assert reframing.lies_in(within, crop, (600, 400))
     assert crop.ratio((600, 400)) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("replaces", [False, True])
+def test_a_lightroom_crop_stays_in_xmp_unless_the_user_asks(photographer, shoot, tmp_path, replaces):
+    theirs, photo = Crop(0.1, 0.2, 0.9, 0.7), tmp_path / "a.jpg"
+    write_crop(shoot / "a.jpg", theirs, photo)
+    photographer.open(photo)
+    photographer.choose("1:1")
+    photographer.form.output.setCurrentText(form.XMP)
+    photographer.form.replace_crops.setChecked(replaces)
+    photographer.click(photographer.setup.review_button)
+    photographer.press("Alt+-", "Return")
+    shown = photographer.grid.current
+    assert shown.words == ("Your crop, accepted" if replaces else "Your Lightroom crop stays")
+    assert (photographer.saved(photo, "1:1")[0] is not None) == replaces
+    photographer.press("Ctrl+E")
+    written = read_settings(tmp_path / "Recomposed" / "1x1" / "a.jpg").crop
+    assert written.box == pytest.approx(shown.crop.box, abs=0.005)
+    assert written.ratio(shown.size) == pytest.approx(1 if replaces else 2.4, abs=0.02)
 
 
 def test_the_review_is_usable_while_proposals_arrive(photographer, shoot, monkeypatch):

@@ -4,7 +4,7 @@ from threading import Event
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QMessageBox
 
 from engine.batch import BatchError, Outcome, Result, Status, run_batch
 from recomposer_app.batch import form
@@ -50,8 +50,10 @@ def test_a_cancelled_run_says_what_is_left(midway):
 def test_quitting_during_a_run_asks_and_then_stops_it_first(midway, user, shoot):
     assert not user.window.close()
     assert user.window.isVisible() and midway.run.feed.running
-    assert "Stop it?" in user.answer("Stop")
-    assert not (user.window.isVisible() or midway.window.isVisible())
+    question = midway.window.findChild(QMessageBox)
+    next(button for button in question.buttons() if button.text() == "Stop the Batch").click()
+    user.until(lambda: not user.window.isVisible())
+    assert not (midway.run.feed.running or midway.window.isVisible())
     assert not list(shoot.rglob("*.part"))
 
 
@@ -60,6 +62,8 @@ def test_a_failure_never_looks_like_a_success_and_names_stay_text(photographer, 
     photographer.open(shoot)
     photographer.click(photographer.setup.review_button)
     photographer.click(photographer.page.write_button)
+    photographer.user.window.batch()  # coming back from the editor must not sweep the summary away
+    assert photographer.run.isVisible()
     assert photographer.run.headline.text() == "1 of 5 photos failed"
     assert [remark.split(":")[0] for remark in photographer.remarks] == ["<b>x.jpg failed"]
     labels = [label for label in photographer.window.findChildren(QLabel) if "<b>" in label.text()]
@@ -105,3 +109,25 @@ def test_time_left_is_rounded_as_people_say_it():
     assert [time_left(seconds) for seconds in (0, 56, 3599)] == [
         "about 5 s left", "about 1 min left", "about 1 h 0 min left",
     ]  # fmt: skip
+
+
+def test_a_remark_on_many_photos_is_made_once(photographer, shoot, monkeypatch):
+    def noting(recomposer, plan, *_):
+        for item in plan.items:
+            yield Outcome(item.path, (Result("original", Status.WRITTEN, "JPEG holds 8 bits."),))
+
+    monkeypatch.setattr("recomposer_app.batch.window.run_batch", noting)
+    photographer.open(shoot)
+    photographer.click(photographer.setup.write_button)
+    assert photographer.remarks == ["4 photos: JPEG holds 8 bits."]
+
+
+def test_a_second_run_finds_nothing_left_to_do(photographer, shoot):
+    photographer.open(shoot)
+    photographer.click(photographer.setup.write_button)
+    photographer.click(photographer.run.back_button)
+    photographer.look()
+    assert photographer.setup.found.text() == "4 photos"
+    photographer.click(photographer.setup.write_button)
+    assert photographer.run.headline.text() == "Nothing needed writing"
+    assert photographer.run.counts.text().startswith("4 crops already up to date")

@@ -18,14 +18,16 @@ def edited_raw(data, shoot):
     return raw
 
 
-def test_three_clicks_deliver_the_open_folder(photographer, user, shoot):
+def test_aspect_review_and_write_are_three_clicks(photographer, user, shoot):
     user.open(shoot)
-    user.press("Alt+4", "Ctrl+B")
+    user.press("Ctrl+B")
     photographer.open()
+    photographer.click(photographer.form.targets.buttons["4:5"])
     assert photographer.setup.found.text() == "4 photos"
     photographer.click(photographer.setup.review_button)
     photographer.click(photographer.page.write_button)
     assert photographer.run.headline.text() == "Done: 4 photos"
+    assert not (shoot / "Recomposed" / "original").exists()
     assert sorted(path.name for path in (shoot / "Recomposed" / "4x5").iterdir()) == [
         "a.jpg",
         "b.jpg",
@@ -102,7 +104,7 @@ def test_a_named_preset_brings_its_settings_back(photographer, user, shoot):
     presets, settings = photographer.setup.presets, photographer.form
     photographer.choose("1:1", "16:9")
     settings.level.click()
-    settings.scale.setValue(70)
+    settings.scale.setCurrentText("70 % of the largest crop")
     mine = settings.recipe()
     photographer.click(presets.save)
     dialog = presets.findChild(QInputDialog)

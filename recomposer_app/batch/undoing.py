@@ -1,31 +1,16 @@
-"""Around a run that writes XMP: the steps in Lightroom, and taking the run back."""
+"""Taking back a run that wrote XMP."""
 
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton
 
 from engine.batch import Undone, can_undo_xmp, undo_xmp
-from recomposer_app import theme
 from recomposer_app.batch.counting import count
 from recomposer_app.batch.feed import Feed
 from recomposer_app.panels.questions import confirm
 from recomposer_app.workers import Workers
-
-
-class Steps(QWidget):
-    def __init__(self, heading: str, steps: Iterable[str]) -> None:
-        super().__init__()
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 8, 0, 0)
-        grid.setVerticalSpacing(3)
-        grid.setColumnStretch(1, 1)
-        grid.addWidget(theme.label(heading, "heading"), 0, 0, 1, 2)
-        for number, step in enumerate(steps, 1):
-            grid.addWidget(theme.label(f"{number}.", "muted"), number, 0, Qt.AlignmentFlag.AlignTop)
-            grid.addWidget(theme.label(step, wrap=True), number, 1)
 
 
 class UndoXmp(QPushButton):
@@ -49,6 +34,7 @@ class UndoXmp(QPushButton):
         self.setVisible(bool(out and can_undo_xmp(out)))
 
     def _ask(self) -> None:
+        assert self._out
         question = (
             f"Undo the last run into {self._out} that wrote XMP? "
             "Its sidecars are put back as they were, and its copies with a crop in their XMP are removed."
