@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.critique.composition import ATTRIBUTES, PATTERNS, Composition
 from engine.critique.hints import DIRECTIONS, TURNS, Hint, moved
-from engine.critique.view import frame_pixels, spectral_residual, squeezed
+from engine.critique.view import frame_pixels, outline, spectral_residual, squeezed
 from engine.geometry import Crop
 from engine.photo import Photo, render_crop
 from engine.runtime.backend import Backend, Opinion
@@ -48,6 +48,6 @@ def _opinion(photo: Photo, backend: Backend, crop: Crop) -> Opinion:
     if min(pixels.shape[:2]) < min(_ENOUGH, side / 2):
         pixels = render_crop(photo.source, crop, 4 * _ENOUGH)
     view = squeezed(pixels)
-    opinion = backend.criticise(view, spectral_residual(view), crop.ratio(photo.size))
+    opinion = backend.criticise(view, spectral_residual(view), outline(view, crop.ratio(photo.size)))
     is_blank = side < _SMALLEST or view[::4, ::4].std(axis=(0, 1)).max() < _FLAT
     return opinion._replace(probability=np.zeros(())) if is_blank else opinion

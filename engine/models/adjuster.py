@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from engine.critique.hints import DIRECTIONS, LEAST, MOST
+from engine.critique.view import OUTLINE
 
 CELLS = 7
 
@@ -20,19 +21,21 @@ class PyramidHead(nn.Module):
         cells = torch.eye(CELLS * CELLS).view(-1, CELLS, CELLS)
         bins = torch.cat([F.adaptive_avg_pool2d(cells, side).flatten(1) for side in (2, 5)], dim=1)
         self.register_buffer("bins", bins.T.contiguous(), persistent=False)
+        self.outline = nn.Sequential(nn.Linear(OUTLINE, 128), nn.SiLU(), nn.Linear(128, 64), nn.SiLU())
+        self.shortcut = nn.Linear(64, outputs, bias=False)
         self.layers = nn.Sequential(
             nn.Dropout(0.1),
-            nn.Linear(channels + bins.shape[1] * narrow + 1, width),
+            nn.Linear(channels + bins.shape[1] * narrow + 64, width),
             nn.SiLU(),
             nn.Linear(width, width),
             nn.SiLU(),
             nn.Linear(width, outputs),
         )
 
-    def forward(self, cells: Tensor, ratios: Tensor) -> Tensor:
-        """(b, outputs) from the (b, 49, channels) cells of views whose width over height is `ratios`."""
-        binned = self.get_buffer("bins") @ self.reduce(cells)
-        return self.layers(torch.cat([cells.mean(1), binned.flatten(1), ratios.log().clamp(-1, 1)[:, None]], dim=1))
+    def forward(self, cells: Tensor, outlines: Tensor) -> Tensor:
+        """(b, outputs) from views' (b, 49, channels) cells and their `engine.critique.view.outline`."""
+        binned, lines = self.get_buffer("bins") @ self.reduce(cells), self.outline(outlines)
+        return self.layers(torch.cat([cells.mean(1), binned.flatten(1), lines], dim=1)) + self.shortcut(lines)
 
 
 class Adjustment(NamedTuple):
@@ -49,6 +52,6 @@ class Adjuster(nn.Module):
         super().__init__()
         self.head = PyramidHead(channels, 1 + 2 * len(DIRECTIONS))
 
-    def forward(self, cells: Tensor, ratios: Tensor) -> Adjustment:
-        suggestion, directions, magnitudes = self.head(cells, ratios).split([1, len(DIRECTIONS), len(DIRECTIONS)], 1)
+    def forward(self, cells: Tensor, outlines: Tensor) -> Adjustment:
+        suggestion, directions, magnitudes = self.head(cells, outlines).split([1, len(DIRECTIONS), len(DIRECTIONS)], 1)
         return Adjustment(suggestion[:, 0], directions, LEAST + (MOST - LEAST) * magnitudes.sigmoid())

@@ -6,6 +6,7 @@ from torch.nn import functional as F
 
 from engine.critique.composition import MIRRORED_PATTERNS
 from engine.critique.hints import MIRRORED
+from engine.critique.view import MIRRORED_OUTLINE
 from engine.models.adjuster import Adjuster
 from engine.models.layers import TopDown, backbone, convolution, normalise, pointwise
 from engine.models.ranker import coordinates
@@ -49,13 +50,13 @@ class Critic(nn.Module):
         self.adjuster_layout, self.adjuster = Layout(), Adjuster(CHANNELS)
         self.samp_layout, self.samp = Layout(), SampHead(CHANNELS)
 
-    def forward(self, view: Tensor, saliency: Tensor, ratio: Tensor) -> tuple[Tensor, ...]:
+    def forward(self, view: Tensor, saliency: Tensor, outline: Tensor) -> tuple[Tensor, ...]:
         """The fields of `engine.runtime.backend.Opinion`, for a batch of one view.
 
         Each is the mean over the view and its mirror image, so a mirrored photo gets the mirrored answer.
         """
         maps = self.trunk(torch.cat([view, view.flip(2)]))
-        move = self.adjuster(self.adjuster_layout(maps), ratio.expand(2))
+        move = self.adjuster(self.adjuster_layout(maps), torch.cat([outline, outline[:, MIRRORED_OUTLINE]]))
         report = self.samp(self.samp_layout(maps), torch.cat([saliency, saliency.flip(2)]))
         return (
             move.suggestion.mean().sigmoid(),

@@ -58,7 +58,7 @@ class Backend(Protocol):
     def score(self, evidence: np.ndarray, boxes: np.ndarray, ratio: float) -> np.ndarray:
         """(n,) scores of (n, 4) crops of a photo whose width over height is `ratio`."""
 
-    def criticise(self, view: np.ndarray, saliency: np.ndarray, ratio: float) -> Opinion:
+    def criticise(self, view: np.ndarray, saliency: np.ndarray, outline: np.ndarray) -> Opinion:
         """Run the critic on a view, as `engine.critique.view` makes it. Its weights are loaded when first needed."""
 
 

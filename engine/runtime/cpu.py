@@ -8,6 +8,8 @@ import onnxruntime
 
 from engine.runtime.backend import CRITIC, NETWORK, SCORER, Device, Maps, Opinion
 
+onnxruntime.disable_telemetry_events()  # for a program that imported it before Recomposer
+
 _CHUNK = 96  # crops a run: what is pooled for more than this no longer fits a core's cache
 
 
@@ -40,6 +42,6 @@ class OnnxBackend:
         chunks = np.array_split(boxes.astype(np.float32), -(-len(boxes) // _CHUNK))
         return np.concatenate([self._scorer.run(None, photo | {"boxes": chunk[None]})[0][0] for chunk in chunks])
 
-    def criticise(self, view: np.ndarray, saliency: np.ndarray, ratio: float) -> Opinion:
-        inputs = {"view": view[None], "saliency": saliency[None], "ratio": np.array([ratio], np.float32)}
+    def criticise(self, view: np.ndarray, saliency: np.ndarray, outline: np.ndarray) -> Opinion:
+        inputs = {"view": view[None], "saliency": saliency[None], "outline": outline[None]}
         return Opinion(*self._critic.run(None, inputs))

@@ -84,7 +84,7 @@ class TorchBackend:
         with self._running:
             return self._run(self._scorer, *inputs)[0].cpu().numpy()
 
-    def criticise(self, view: np.ndarray, saliency: np.ndarray, ratio: float) -> Opinion:
+    def criticise(self, view: np.ndarray, saliency: np.ndarray, outline: np.ndarray) -> Opinion:
         with self._running:
-            outputs = self._run(self._critic, view[None], saliency[None], np.array([ratio], np.float32))
+            outputs = self._run(self._critic, view[None], saliency[None], outline[None])
         return Opinion(*(output.cpu().numpy() for output in outputs))

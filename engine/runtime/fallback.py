@@ -44,5 +44,5 @@ class WithFallback:
     def score(self, evidence: np.ndarray, boxes: np.ndarray, ratio: float) -> np.ndarray:
         return self._ask(lambda backend: backend.score(evidence, boxes, ratio))
 
-    def criticise(self, view: np.ndarray, saliency: np.ndarray, ratio: float) -> Opinion:
-        return self._ask(lambda backend: backend.criticise(view, saliency, ratio))
+    def criticise(self, view: np.ndarray, saliency: np.ndarray, outline: np.ndarray) -> Opinion:
+        return self._ask(lambda backend: backend.criticise(view, saliency, outline))

@@ -9,7 +9,7 @@ from onnxscript import optimizer
 from torch import Tensor, nn
 from torch.export import Dim
 
-from engine.critique.view import SALIENCY_SIDE, SIDE
+from engine.critique.view import OUTLINE, SALIENCY_SIDE, SIDE
 from engine.models.critic import Critic
 from engine.models.network import Network
 from engine.models.ranker import Scorer
@@ -34,7 +34,7 @@ def export_critic(critic: Critic, folder: Path) -> None:
     view = {
         "view": torch.zeros(1, SIDE, SIDE, 3, dtype=torch.uint8),
         "saliency": torch.zeros(1, SALIENCY_SIDE, SALIENCY_SIDE),
-        "ratio": torch.ones(1),
+        "outline": torch.zeros(1, OUTLINE),
     }
     _export(critic, view, {name: {} for name in view}, Opinion._fields, folder / CRITIC)
 

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from importlib.resources import files
@@ -54,6 +55,13 @@ def test_without_a_gpu_cuda_is_refused_and_auto_takes_the_cpu():
     recomposer = Recomposer()
     recomposer.warm_up()
     assert recomposer.device == "cpu"
+
+
+def test_analysing_leaves_no_telemetry_identifier_or_queue(tmp_path):
+    program = f"import engine; engine.Recomposer().analyze({SAMPLE!r}).suggest()"
+    bare = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}
+    subprocess.run([sys.executable, "-c", program], check=True, env=bare | {"HOME": str(tmp_path)})
+    assert not list(tmp_path.rglob("*onnxruntime*"))
 
 
 def test_cropping_imports_neither_torch_nor_qt():
