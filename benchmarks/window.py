@@ -1,200 +1,164 @@
-"""How quick and smooth the window is: python benchmarks/window.py PHOTO.jpg
+"""Works the real window. A time runs from the action until its result is painted, with the model loaded."""
 
-It uses the display if there is one. Without, set QT_QPA_PLATFORM=offscreen, which paints the same pixels.
-"""
-
-import argparse
 import math
-import os
-import shutil
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtTest import QSignalSpy, QTest
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.batch import RECIPE
+from benchmarks.peers import LONG_EDGE
+from benchmarks.timing import Figures, milliseconds, peak_megabytes, scratch
 from engine import Crop, Recomposer
 from recomposer_app.application import start
+from recomposer_app.batch import open_batch
 from recomposer_app.display import Explain
+from recomposer_app.panels.export_dialog import ExportDialog
+from recomposer_app.taste import open_taste_dialog
 from recomposer_app.window import Window
 
-STALL_TARGET_MS = 50.0
-FRAME_TARGET_MS = 1000 / 60
-QUIET_S = 0.3  # longer than any of the window's own delays
-COLD_TARGET = 3.0
-
-_BARE = """
-import sys, numpy, onnxruntime, PIL.Image
-image = PIL.Image.open(sys.argv[1])
-image.draft("RGB", (image.width // 8, image.height // 8))
-image.load()
-"""
-_UNTIL_CROPS = """
-import os
-from recomposer_app import application, cli
-
-def start(*arguments, real=application.start):
-    window = real(*arguments)
-
-    def leave_once_painted():
-        if window.editor.ranking or window.editor.error:
-            window.repaint()
-            os._exit(bool(window.editor.error))
-
-    window.editor.changed.connect(leave_once_painted)
-    return window
-
-application.start = start
-cli.main()
-"""
+SCREEN = (1366, 768)
+_QUIET_S = 0.3  # longer than any of the window's own delays
+_PATIENCE_S = 300
+_DRAG_STEPS, _BROWSED = 50, 6
 
 
-@dataclass(frozen=True)
-class Smoothness:
-    longest_stall_ms: float
-    """Of the UI thread, from asking for the photo until it is sharp and its suggestions are shown."""
-    drag_step_ms: float
-    """The median, from the mouse event to the repainted window, with the score and the heatmap."""
-    slow_drag_step_ms: float
-    """The 95th percentile."""
+class User:
+    def __init__(self, window: Window) -> None:
+        self.window, self.editor, self.session = window, window.editor, window.session
+        self.longest_stall = 0.0
+        """The longest gap between the ticks of a 1 ms timer, in milliseconds."""
 
+    def time(self, act: Callable[[], object], is_done: Callable[[], object]) -> float:
+        def work() -> None:
+            self._wait(act, is_done)
+            self.window.repaint()
 
-@dataclass(frozen=True)
-class Browsing:
-    first_crops_ms: float
-    """From asking for the folder until its first photo has suggestions."""
-    longest_stall_ms: float
-    next_photo_ms: float
-    """The median, from the step to the repainted window."""
+        return milliseconds(work)
 
+    def open(self, path: Path) -> float:
+        """Until its suggestions are shown."""
+        return self.time(lambda: self.window.opener.open([path]), lambda: self.editor.ranking)
 
-def measure_window(photo: Path, size: tuple[int, int] = (1366, 768), steps: int = 200) -> Smoothness:
-    """Open a photo in a new window, with the model loaded and a data folder of its own, and drag its crop."""
-    with _window(size) as window:
-        stall = _longest_stall(window, lambda: window.opener.open([photo]))
-        if error := window.editor.error:
-            raise error
-        times = _drag(window, steps)
-    return Smoothness(stall, statistics.median(times), statistics.quantiles(times, n=20)[-1])
+    def settle(self) -> float:
+        """Wait until all work is over, and say how long that work took."""
+        started = last_busy = time.perf_counter()
 
+        def is_quiet() -> bool:
+            nonlocal last_busy
+            last_busy = time.perf_counter() if self.window.workers.busy else last_busy
+            return time.perf_counter() - last_busy > _QUIET_S
 
-def measure_folder(photo: Path, count: int, size: tuple[int, int] = (1366, 768)) -> Browsing:
-    """Open a folder of this many links to a photo, and step through the first ten."""
-    with tempfile.TemporaryDirectory() as folder, _window(size) as window:
-        first = Path(shutil.copyfile(photo, Path(folder, f"0{photo.suffix}")))
-        for number in range(1, count):
-            os.link(first, first.with_stem(str(number)))
-        ranked: list[float] = []
-        window.editor.changed.connect(lambda: ranked.append(time.perf_counter()) if window.editor.ranking else None)
-        asked = time.perf_counter()
-        stall = _longest_stall(window, lambda: window.opener.open([first.parent]))
-        times = []
-        for index in range(1, min(count, 10)):
-            started = time.perf_counter()
-            window.session.go_to(index)
-            window.repaint()
+        self._wait(lambda: None, is_quiet)
+        return 1000 * (last_busy - started)
+
+    def _wait(self, act: Callable[[], object], is_done: Callable[[], object]) -> None:
+        timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        timer.start()
+        started = tick = time.perf_counter()
+        act()
+        while not is_done():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            before, tick = tick, time.perf_counter()
+            self.longest_stall = max(self.longest_stall, 1000 * (tick - before))
+            if self.editor.error or tick - started > _PATIENCE_S:
+                raise self.editor.error or TimeoutError("the window never showed what was asked for")
+
+    def drag(self) -> float:
+        """The median step, with the score and whatever overlay is on."""
+        canvas = self.window.stage.canvas
+        self.session.set_crop(Crop(0.2, 0.2, 0.8, 0.8), "Move")
+        self.settle()
+        middle, times = canvas.frame.center(), []
+        QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=middle.toPoint())
+        for step in range(_DRAG_STEPS):
+            before, started = self.session.crop, time.perf_counter()
+            QTest.mouseMove(canvas, (middle + QPointF(2 * math.cos(step / 8), math.sin(step / 8)) * 25).toPoint())
+            QApplication.processEvents()  # paints what the move made stale
             times.append(1000 * (time.perf_counter() - started))
-            if not window.editor.ranking:
-                raise RuntimeError("the next photo was not prepared, so its time means nothing")
-            _longest_stall(window, lambda: None)
-    return Browsing(1000 * (ranked[0] - asked), stall, statistics.median(times))
+            if self.session.crop == before:
+                raise RuntimeError("the drag did not reach the canvas, so its time means nothing")
+        QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton)
+        return statistics.median(times)
 
-
-def measure_cold_start(photo: Path, runs: int = 7) -> tuple[float, float]:
-    """The median ms of a process that shows crops of a JPEG, and of one that only imports and decodes it at 1/8."""
-
-    def timed(program: str) -> float:
-        with tempfile.TemporaryDirectory() as home:
-            environment = os.environ | {"XDG_DATA_HOME": home, "ORT_DISABLE_TELEMETRY": "1"}
-            started = time.perf_counter()
-            subprocess.run([sys.executable, "-c", program, photo], env=environment, check=True)
-            return 1000 * (time.perf_counter() - started)
-
-    ours, bare = zip(*((timed(_UNTIL_CROPS), timed(_BARE)) for _ in range(runs)), strict=True)
-    return statistics.median(ours), statistics.median(bare)
+    def export(self) -> float:
+        self.window.exporter.ask()
+        self._wait(lambda: None, lambda: self.window.findChild(ExportDialog))
+        dialog, finished = self.window.findChildren(ExportDialog)[0], QSignalSpy(self.window.exporter.finished)
+        dialog.folder.text.setText(str(scratch()))
+        dialog.sizing.long_edge.setValue(LONG_EDGE)
+        dialog.sizing.choice.setCurrentIndex(1)
+        dialog.tabs.setCurrentIndex(0)
+        return self.time(dialog.export_button.click, finished.count)
 
 
 @contextmanager
-def _window(size: tuple[int, int]) -> Iterator[Window]:
-    existing = QApplication.instance()
-    application = existing if isinstance(existing, QApplication) else QApplication([])
-    with tempfile.TemporaryDirectory() as folder:
-        window = start(application, Recomposer(device="cpu"), Path(folder), "cpu")
-        try:
-            window.resize(*size)
-            _longest_stall(window, window.devices.start)
-            yield window
-        finally:
-            window.close()
-
-
-def _longest_stall(window: Window, act: Callable[[], object]) -> float:
-    """The longest gap between the ticks of a 1 ms timer, from an action until all its work is over."""
-    loop, timer = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    ticks = [last_busy := time.perf_counter()]
-
-    def tick() -> None:
-        nonlocal last_busy
-        ticks.append(time.perf_counter())
-        if window.workers.busy:
-            last_busy = ticks[-1]
-        elif ticks[-1] - last_busy > QUIET_S:
-            loop.quit()
-
-    timer.timeout.connect(tick)
-    timer.start()
-    act()
-    loop.exec()
-    timer.stop()
-    return 1000 * max(after - before for before, after in pairwise(ticks))
-
-
-def _drag(window: Window, steps: int) -> list[float]:
-    canvas = window.stage.canvas
-    window.display.explain(Explain.HEATMAP)
-    _longest_stall(window, lambda: window.session.set_crop(Crop(0.2, 0.2, 0.8, 0.8), "Move"))
-    middle, times = canvas.frame.center(), []
-    QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=middle.toPoint())
-    for step in range(steps):
-        before, started = window.session.crop, time.perf_counter()
-        QTest.mouseMove(canvas, (middle + QPointF(math.cos(step / 8), math.sin(step / 8)) * 60).toPoint())
-        QApplication.processEvents()  # paints what the move made stale
-        times.append(1000 * (time.perf_counter() - started))
-        if window.session.crop == before:
-            raise RuntimeError("the drag did not reach the canvas, so its time means nothing")
-    QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton)
-    return times
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photo", type=Path, help="a 24 MP JPEG")
-    photo = parser.parse_args().photo
-    ours, bare = measure_cold_start(photo)
-    print(f"Cold start to crops: {ours:.0f} ms, {ours / bare:.2f} × a bare decode (target {COLD_TARGET:.0f})")
-    for count in (10, 10_000):
-        folder = measure_folder(photo, count)
-        print(
-            f"A folder of {count:,}: crops after {folder.first_crops_ms:.0f} ms, "
-            f"longest stall {folder.longest_stall_ms:.1f} ms, "
-            f"next photo {folder.next_photo_ms:.1f} ms (target {2 * FRAME_TARGET_MS:.1f})"
-        )
-    result = measure_window(photo)
-    print(f"Longest stall while opening: {result.longest_stall_ms:.1f} ms (target {STALL_TARGET_MS:.0f})")
-    print(
-        f"Drag step with score, heatmap and repaint: {result.drag_step_ms:.1f} ms, "
-        f"95th percentile {result.slow_drag_step_ms:.1f} (target {FRAME_TARGET_MS:.1f})"
+def _user(recomposer: Recomposer) -> Iterator[User]:
+    """At a new window, with a data folder of its own."""
+    existing, interval = QApplication.instance(), sys.getswitchinterval()
+    user = User(
+        start(existing if isinstance(existing, QApplication) else QApplication([]), recomposer, scratch(), "cpu")
     )
+    try:
+        user.window.resize(*SCREEN)
+        user.window.devices.start()
+        user.settle()
+        user.longest_stall = 0.0
+        yield user
+    finally:
+        user.window.close()
+        user.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        sys.setswitchinterval(interval)  # the window shortens it
 
 
-if __name__ == "__main__":
-    main()
+def edit(recomposer: Recomposer, photo: Path) -> Figures:
+    with _user(recomposer) as user:
+        window = user.window
+        times = {"Suggest": user.open(photo)}
+        times["Open"] = times["Suggest"] + user.settle()
+        times["Change aspect"] = user.time(lambda: user.session.choose_aspect("4:5"), lambda: user.editor.ranking)
+        times["Critique"] = user.time(window.display.toggle_hint, lambda: window.critique.advice)
+        window.display.toggle_hint()
+        times["Export"] = user.export()
+        times["Explain"] = user.time(lambda: window.display.explain(Explain.HEATMAP), lambda: True)
+        return times | {"Drag": user.drag()}
+
+
+def browse(folder: Path) -> Figures:
+    """Open a folder, and step through its first photos, each once it is prepared."""
+    with _user(Recomposer("cpu")) as user:
+        first = user.open(folder)
+        user.settle()
+        stall, steps = user.longest_stall, []
+        for index in range(1, min(len(user.session.paths), _BROWSED)):
+            steps.append(user.time(partial(user.session.go_to, index), lambda: user.editor.ranking))
+            user.settle()
+    return {"first": first, "stall": stall, "next": statistics.median(steps), "memory": peak_megabytes()}
+
+
+def batch(recomposer: Recomposer, shoot: Path) -> float:
+    """From "Write Without Review" to the summary."""
+    with _user(recomposer) as user:
+        dialog, out = open_batch(user.window, [shoot]), scratch()
+        dialog.setup.form.present(RECIPE)
+        dialog.setup.form.out.text.setText(str(out))
+        user.settle()
+        taken = user.time(dialog.setup.write_button.click, QSignalSpy(dialog.run.ended).count)
+    if len([*out.rglob("*.jpg")]) != len(RECIPE.targets) * len([*shoot.iterdir()]):
+        raise RuntimeError("the batch did not write every copy, so its time means nothing")
+    return taken
+
+
+def learn(recomposer: Recomposer, cropped: Path) -> float:
+    with _user(recomposer) as user:
+        lesson = open_taste_dialog(user.window, recomposer, user.window.workers, cropped).lesson
+        lesson.name.setText(scratch().name)
+        return user.time(lesson.button.click, QSignalSpy(lesson.learned).count)
