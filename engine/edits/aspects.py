@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from engine.geometry import Size, aspect_ratio
@@ -77,6 +78,7 @@ def tidy(text: str) -> str:
     return aspect if ":" in aspect or aspect in (ORIGINAL, FREE) else f"{aspect}:1"
 
 
+@lru_cache
 def shape(aspect: str, size: Size) -> str:
     """One name for all spellings of an aspect, so that 4:5 and 8:10 share a crop."""
     ratio = aspect_ratio(aspect, size)

@@ -97,6 +97,8 @@ class Identity:
         return cls(path, photo.size, render_crop(photo, WHOLE, 16).tobytes())
 
     def matches(self, other: "Identity") -> bool:
+        if self == other:
+            return True
         if (self.path, self.size, len(self.miniature)) != (other.path, other.size, len(other.miniature)):
             return False
         pair = np.array([[*self.miniature], [*other.miniature]], float)

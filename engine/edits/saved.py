@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -73,11 +73,16 @@ class SavedEdits:
         return self._seen.get(identity, Edits())
 
     def save(self, identity: Identity, edits: Edits) -> None:
+        self.save_all({identity: edits})
+
+    def save_all(self, photos: Mapping[Identity, Edits]) -> None:
+        """All of them or none."""
         with self._guarded():
             with self._database() as database:
                 database.execute("BEGIN IMMEDIATE")
-                tables.write(database, identity, self.last_seen(identity), edits)
-            self._seen[identity] = edits
+                for identity, edits in photos.items():
+                    tables.write(database, identity, self.last_seen(identity), edits)
+            self._seen |= photos
 
     def set_aside(self) -> dict[Identity, Edits]:
         """Rename a damaged file, so that a new one is started. Returns the edits seen so far, to be saved again."""

@@ -3,7 +3,6 @@
 import json
 import os
 import sqlite3
-from dataclasses import asdict, astuple
 from pathlib import Path
 
 from engine.cropping.steering import Steering
@@ -109,9 +108,9 @@ def write(database: sqlite3.Connection, identity: Identity, before: Edits, after
         if new:
             database.execute(
                 "INSERT OR IGNORE INTO crops VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (photo, shape, new.state.value, *astuple(new.crop), new.done),
+                (photo, shape, new.state.value, *new.crop.box, new.crop.angle, new.done),
             )
 
 
 def _columns(edits: Edits) -> dict[str, str | bool | None]:
-    return {"aspect": edits.aspect, "steering": json.dumps(asdict(edits.steering)), "released": edits.released}
+    return {"aspect": edits.aspect, "steering": json.dumps(edits.steering, default=vars), "released": edits.released}
