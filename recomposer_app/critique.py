@@ -1,11 +1,12 @@
 """The hint and the composition report for the crop in view, worked out only while someone is looking."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from engine import WHOLE, Analysis, Composition, Crop, Hint, PhotoError
+from engine import WHOLE, Analysis, Composition, Crop, Hint, PhotoError, Size, Steering
 from recomposer_app import reframing
 from recomposer_app.display import Display
 from recomposer_app.editor import Editor, PhotoFile
@@ -13,6 +14,7 @@ from recomposer_app.workers import Job, Workers
 
 _PAIRS = (("left", "right"), ("up", "down"), ("zoom-in", "zoom-out"), ("clockwise", "counter-clockwise"))
 _OPPOSITES = {frozenset(pair) for pair in _PAIRS}
+_NOTICEABLE = 1e-3  # of a region
 
 View = tuple[PhotoFile, Crop]
 
@@ -66,6 +68,8 @@ class Critique(QObject):
             return Advice(hint.advice)
         if frozenset((hint.direction, self._reached_by.get(view))) in _OPPOSITES:
             return Advice("The hint is applied.", "There is no further move to suggest.")
+        if cost := _cost(self._session.steering, view[1], hint.frame, self._session.size):
+            return Advice("No hint suits your steering.", f"The likeliest move would {cost}.")
         if not hint.inside:
             return Advice(hint.advice, "The hatched part is not in the photo, so no crop can give it.", hint)
         if self._editor.suggestion:
@@ -109,3 +113,19 @@ class Critique(QObject):
 
 def _report(analysis: Analysis, crop: Crop) -> Report:
     return Report(analysis.hint(crop), analysis.composition(crop), analysis.composition(WHOLE))
+
+
+def _cost(steering: Steering, crop: Crop, frame: Crop, size: Size) -> str:
+    """How the move from a crop to a frame goes against the user's wishes, if it does."""
+
+    def gain(region: Crop | None) -> float:
+        return reframing.share_shown(region, frame, size) - reframing.share_shown(region, crop, size) if region else 0
+
+    if gain(steering.keep) < -_NOTICEABLE:
+        return "cut into the region to keep"
+    if gain(steering.leave_out) > _NOTICEABLE:
+        return "take in the region to leave out"
+    before, after = (math.prod(each.pixel_size(size)) / 1e6 for each in (crop, frame))
+    if steering.min_megapixels and after < min(steering.min_megapixels, 0.99 * before):
+        return f"leave fewer than {steering.min_megapixels:g} megapixels"
+    return ""

@@ -14,7 +14,8 @@ from recomposer_app import reframing
 from recomposer_app.actions import Actions, Condition
 from recomposer_app.display import Region
 from recomposer_app.editor import SUGGESTIONS
-from recomposer_app.panels.steering import SCALE_STEP, TEXT_SIDES, stepped_scale
+from recomposer_app.panels.steering import SCALE_STEP, stepped_scale
+from recomposer_app.panels.wishes import TEXT_SIDES
 
 if TYPE_CHECKING:
     from recomposer_app.window import Window
@@ -89,6 +90,9 @@ class CropMenus:
         def holds_crop() -> bool:
             return self._ready() and bool(session.enclosure or session.history.edits.released)
 
+        def is_uncropped() -> bool:
+            return bool(self._ready() and session.path and session.uncropped_of(session.path))
+
         for rank in range(SUGGESTIONS):
             self._add(
                 menu,
@@ -109,6 +113,7 @@ class CropMenus:
             checked=lambda: self._ready() and session.history.edits.released,
             short="Release",
         )
+        self._add(menu, "Crop It in Batches", "", session.crop_in_batches, is_uncropped, short="Crop it")
         menu.addSeparator()
         self._add(menu, "Level", "L", editor.level, self._ready)
         self._add(

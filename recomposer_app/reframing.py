@@ -10,8 +10,10 @@ from enum import Enum
 
 import numpy as np
 
-from engine import MAX_ANGLE, Crop, Enclosure, Size, largest_crop, turn
+from engine import MAX_ANGLE, Crop, Enclosure, Size, aspect_ratio, largest_crop, turn
+from engine.edits import aspects
 
+SAME_SHAPE = 1e-3
 SMALLEST = 0.03  # of the photo's short side: any less and the handles cover one another
 
 
@@ -36,6 +38,24 @@ def same(a: Crop, b: Crop) -> bool:
 def lies_in(limit: Crop, crop: Crop, size: Size) -> bool:
     """Whether a crop is inside another, and at its angle."""
     return same(crop, Enclosure(limit, size).fitted(crop))
+
+
+def has_aspect(crop: Crop, aspect: str, size: Size) -> bool:
+    ratio = aspect_ratio(aspect, size)
+    return ratio is None or math.isclose(ratio, crop.ratio(size), rel_tol=SAME_SHAPE)
+
+
+def aspect_of(crop: Crop, size: Size) -> str:
+    """The usual name of a crop's aspect; free if it has none."""
+    fixed = [aspect for aspect in aspects.COMMON if aspect != aspects.FREE]
+    named = (*fixed, *(aspects.swapped(aspect, size) for aspect in fixed[1:]))
+    return next((aspect for aspect in named if has_aspect(crop, aspect, size)), aspects.FREE)
+
+
+def share_shown(region: Crop, crop: Crop, size: Size) -> float:
+    """How much of an unturned region a crop holds. A turned crop goes by the box around the region."""
+    box = Enclosure(crop, size).around(np.array([region.box])).reshape(2, 2)
+    return float(np.diff(box.clip(0, 1), axis=0).prod() / np.diff(box, axis=0).prod())
 
 
 def confined(limit: Crop | None, crop: Crop, size: Size, change: Callable[[Crop, Size], Crop]) -> Crop:

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Literal
 
 from engine import WHOLE, Crop, Steering
-from engine.edits import Uncropped, shape
+from engine.edits import Uncropped
 from recomposer_app.editor import Editor
 from recomposer_app.session import Session
 
-_IN_A_BATCH = {Uncropped.BORDERS: "keeps the whole frame, with borders", Uncropped.SKIP: "skips this photo"}
+_UNCROPPED = {Uncropped.BORDERS: "With borders", Uncropped.SKIP: "Skipped"}
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,37 @@ class Sentence:
 
 def state_of(session: Session, path: Path) -> str:
     """How far the work on a photo's crop has come."""
+    if uncropped := session.uncropped_of(path):
+        return _UNCROPPED[uncropped]
     framing = session.framing_of(path)
     if framing and framing.done:
         return "Accepted"
     if session.is_from_xmp(path):
         return "From XMP"
     return "Edited" if framing and framing.is_users else "Suggested"
+
+
+def on_the_lightroom_crop(session: Session, path: Path) -> str:
+    """How the crop in the photo's XMP bears on the one in view."""
+    if not session.settings_of(path).bounds:
+        return ""
+    if session.history.edits.released:
+        return "The Lightroom crop is released: crops may use the whole photo."
+    if not session.enclosure:
+        return ""
+    if session.is_from_xmp(path):
+        return "This is the Lightroom crop. Other aspects stay inside it."
+    return f"{'Crops' if session.limit else 'Suggestions'} stay inside the dashed Lightroom crop, at its angle."
+
+
+def on_the_review(session: Session, path: Path) -> str:
+    """What a batch does in place of the crop in view."""
+    match session.uncropped_of(path):
+        case Uncropped.SKIP:
+            return "At this aspect, batches skip this photo."
+        case Uncropped.BORDERS:
+            return "At this aspect, batches keep the whole frame, with borders."
+    return ""
 
 
 def sentences(editor: Editor) -> list[Sentence]:
@@ -37,8 +62,6 @@ def sentences(editor: Editor) -> list[Sentence]:
     said = []
     if best and best.as_shot and session.steering == Steering():
         said.append(Sentence("Well framed as shot: best left alone.", tone="good"))
-    if uncropped := session.history.edits.uncropped.get(shape(session.aspect, session.size)):
-        said.append(Sentence(f"At this aspect a batch {_IN_A_BATCH[uncropped]}, until you set a crop.", tone="muted"))
     if suggestion:
         said += [
             Sentence(str(each), None if each.place == WHOLE else each.place, "warning") for each in suggestion.warnings

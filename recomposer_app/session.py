@@ -1,23 +1,20 @@
 """The open photos, their crops and undo. No widget and no thread lives here."""
 
-import math
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from engine import WHOLE, Crop, Size, Steering, aspect_ratio, largest_crop
-from engine.edits import Edits, Framing, Identity, State, aspects
+from engine.edits import Edits, Framing, Identity, State, Uncropped, aspects
 from engine.edits.aspects import FREE, ORIGINAL
 from engine.lightroom import Settings
 from recomposer_app import reframing
+from recomposer_app.history import History, Step
 from recomposer_app.store import EditStore
-
-UNDO_DEPTH = 200
-SAME_SHAPE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -30,22 +27,6 @@ class Request:
     within: Crop | None
     taste: int = 0
     """Counts the changes of taste."""
-
-
-@dataclass(frozen=True)
-class Step:
-    """A change that can be taken back: its name, and the edits on its other side."""
-
-    name: str
-    edits: Edits
-
-
-@dataclass
-class History:
-    identity: Identity
-    edits: Edits
-    undo: deque[Step] = field(default_factory=lambda: deque(maxlen=UNDO_DEPTH))
-    redo: deque[Step] = field(default_factory=deque)
 
 
 class Session(QObject):
@@ -98,14 +79,16 @@ class Session(QObject):
         self.identify(identity)
         return self._histories[identity.path].edits
 
-    def put(self, identity: Identity, edits: Edits, name: str) -> None:
-        """Change any photo's edits, as one step of its undo history."""
-        if edits != (before := self.edits_of(identity)):
-            history = self._histories[identity.path]
-            history.undo.append(Step(name, before))
-            history.redo.clear()
-            self._run = None
-            self._keep(history, edits)
+    def put(self, changes: Mapping[Identity, Edits], name: str) -> None:
+        """Change the edits of any photos, as one step in the undo history of each."""
+        for identity, edits in changes.items():
+            if edits != (before := self.edits_of(identity)):
+                history = self._histories[identity.path]
+                history.note(name, before)
+                history.edits = edits
+                self._store.save_soon(history.identity, edits)
+        self._run = None
+        self.changed.emit()
 
     def request_for(self, path: Path) -> Request:
         edits, framing = self._histories[path].edits, self.framing_of(path)
@@ -120,7 +103,7 @@ class Session(QObject):
         edits = history.edits
         is_worked_on = edits.aspect and (edits.decided or history.undo or history.redo)
         if not (is_worked_on or self._aspect_chosen) and (held := self._held(history)):
-            return _aspect_of(held, history.identity.size)
+            return reframing.aspect_of(held, history.identity.size)
         return edits.aspect or self.working_aspect
 
     def framing_of(self, path: Path) -> Framing | None:
@@ -130,10 +113,15 @@ class Session(QObject):
         framing, size = history.edits.framings.get(self._shape(history)), history.identity.size
         if framing and framing.is_users:
             return framing
-        if (held := self._held(history)) and _has_aspect(held, self.aspect_of(path), size):
+        if (held := self._held(history)) and reframing.has_aspect(held, self.aspect_of(path), size):
             return Framing(held, State.ACCEPTED)
         enclosure = self.enclosure_of(path)
         return None if framing and enclosure and not reframing.lies_in(enclosure, framing.crop, size) else framing
+
+    def uncropped_of(self, path: Path) -> Uncropped | None:
+        """What was chosen in a review, in place of a crop at this photo's aspect."""
+        history = self._histories.get(path)
+        return history.edits.uncropped.get(self._shape(history)) if history else None
 
     def hold(self, path: Path, settings: Settings) -> None:
         """Take note of what a photo's XMP says now."""
@@ -196,7 +184,7 @@ class Session(QObject):
     def limit(self) -> Crop | None:
         """The enclosure, where it binds the user's hand too: at other aspects than its own."""
         enclosure, size = self.enclosure, self.size
-        if not enclosure or _has_aspect(enclosure, self.aspect, size):
+        if not enclosure or reframing.has_aspect(enclosure, self.aspect, size):
             return None
         return enclosure if reframing.lies_in(enclosure, self.framing.crop, size) else None
 
@@ -237,7 +225,7 @@ class Session(QObject):
 
     def set_crop(self, crop: Crop, name: str, *, merge: bool = False, state: State = State.EDITED) -> None:
         """Make this the user's crop. With `merge`, a run of changes of one name is undone as one."""
-        aspect = self.aspect if self.locked or _has_aspect(crop, self.aspect, self.size) else FREE
+        aspect = self.aspect if self.locked or reframing.has_aspect(crop, self.aspect, self.size) else FREE
         edits = replace(self.history.edits, aspect=aspect)
         edits = edits.framed(aspects.shape(aspect, self.size), Framing(crop, state))
         self._record(name, self._pinned(), edits, merge=merge)
@@ -276,6 +264,10 @@ class Session(QObject):
 
     def accept(self) -> None:
         self._frame("Accept", self.framing.accepted())
+
+    def crop_in_batches(self) -> None:
+        """Take back a review's choice to skip the photo, or to give it borders."""
+        self._record("Crop in Batches", self._pinned(), self._pinned().left_uncropped(self._shape(self.history), None))
 
     def reset(self) -> None:
         """Go back to the crop in the XMP, or to the best unturned suggestion."""
@@ -317,10 +309,8 @@ class Session(QObject):
         self._record(name, self._pinned(), self._pinned().framed(self._shape(self.history), framing))
 
     def _record(self, name: str, before: Edits, after: Edits, *, merge: bool = False) -> None:
-        if after != before:
-            if not (merge and self._run == name):
-                self.history.undo.append(Step(name, before))
-            self.history.redo.clear()
+        if after != before and not (merge and self._run == name):
+            self.history.note(name, before)
             self._run = name
         self._show(before, after)
 
@@ -343,15 +333,3 @@ class Session(QObject):
         history.edits = edits
         self._store.save(history.identity, edits)
         self.changed.emit()
-
-
-def _has_aspect(crop: Crop, aspect: str, size: Size) -> bool:
-    ratio = aspect_ratio(aspect, size)
-    return ratio is None or math.isclose(ratio, crop.ratio(size), rel_tol=SAME_SHAPE)
-
-
-def _aspect_of(crop: Crop, size: Size) -> str:
-    """The usual name of a crop's aspect; free if it has none."""
-    fixed = [aspect for aspect in aspects.COMMON if aspect != FREE]
-    named = (*fixed, *(aspects.swapped(aspect, size) for aspect in fixed[1:]))
-    return next((aspect for aspect in named if _has_aspect(crop, aspect, size)), FREE)

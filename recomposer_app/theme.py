@@ -46,10 +46,10 @@ def apply_theme(application: QApplication) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(DISABLED))
     application.setPalette(palette)
     sheet = Template((RESOURCES / "theme.qss").read_text(encoding="utf-8"))
-    arrows = {name: Path(str(RESOURCES / f"{name}.svg")).as_posix() for name in ("up", "down")}
+    marks = {name: Path(str(RESOURCES / f"{name}.svg")).as_posix() for name in ("up", "down", "tick")}
     application.setStyleSheet(
         sheet.substitute(
-            arrows, surround=SURROUND, panel=PANEL, control=CONTROL, raised=RAISED, text=TEXT, muted=MUTED,
+            marks, surround=SURROUND, panel=PANEL, control=CONTROL, raised=RAISED, text=TEXT, muted=MUTED,
             disabled=DISABLED, accent=ACCENT, warning=WARNING, good=GOOD,
         )
     )  # fmt: skip

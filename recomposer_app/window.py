@@ -1,8 +1,11 @@
 """The window: puts the parts together."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -10,7 +13,7 @@ from PySide6.QtWidgets import QGridLayout, QMainWindow, QWidget
 
 from engine import PHOTO_SUFFIXES, Recomposer
 from engine.edits import aspects
-from recomposer_app.batch import may_quit, open_batch
+from recomposer_app.batch import open_batch
 from recomposer_app.critique import Critique
 from recomposer_app.devices import Devices
 from recomposer_app.display import Display, Guide
@@ -30,6 +33,9 @@ from recomposer_app.store import EditStore
 from recomposer_app.tastes import Tastes
 from recomposer_app.thumbnails import Thumbnails
 from recomposer_app.workers import Workers
+
+if TYPE_CHECKING:
+    from recomposer_app.batch.window import BatchWindow
 
 
 class Window(QMainWindow):
@@ -57,6 +63,7 @@ class Window(QMainWindow):
         self.menus = Menus(self)
         self.toolbar = Toolbar(self.editor, self.menus)
         self.side_panel = SidePanel(self.editor, self.display, self.critique, self.tastes, self.menus.actions)
+        self.batch_window: BatchWindow | None = None
         self._broken_xmp: str | None = None
         self._quit_after_export = self._quit_unsaved = False
         self._lay_out()
@@ -72,6 +79,12 @@ class Window(QMainWindow):
         everything = [] if asked == [SAMPLE] else asked if len(asked) == 1 else self.session.paths
         open_batch(self, selected if len(selected) > 1 else everything)
 
+    def catch_up(self) -> None:
+        """Look for what other programs, or a batch, have changed."""
+        self.tastes.catch_up()
+        self.editor.catch_up()
+        self.filmstrip.thumbnails.catch_up()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_files(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)  # never a move: the sender would delete its files
@@ -84,14 +97,12 @@ class Window(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.tastes.catch_up()
-            self.editor.catch_up()
-            self.filmstrip.thumbnails.catch_up()
+            self.catch_up()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
-        if not may_quit(self):
+        if self.batch_window and not self.batch_window.leave(then=self.close):
             return
         if self.exporter.lane.busy:
             self._quit_after_export = True

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from engine import Crop, Size, aspect_ratio, largest_crop
@@ -42,7 +43,7 @@ class Choice:
     def ratio(self) -> float | None:
         return aspect_ratio(self.pick.aspect, self.size)
 
-    @property
+    @cached_property
     def ruling(self) -> Ruling:
         key = shape(self.pick.aspect, self.size)
         framing = self.edits.framings.get(key)

@@ -43,7 +43,6 @@ class Commands(QObject):
             add("Skip", "Del Backspace", self._skip, ready),
         ):
             action.setAutoRepeat(False)  # a key held a moment too long must not decide on photos unseen
-        add("Next Doubtful Photo", "D", self._next_doubtful, ready, short="Next doubtful")
         menu.addSeparator()
         for rank in range(SUGGESTIONS):
             add(f"Take Suggestion {rank + 1}", str(rank + 1), partial(self._take, rank), partial(has, rank))
@@ -86,7 +85,7 @@ class Commands(QObject):
 
     def _keep_whole(self) -> None:
         if any(map(self._review.plan.recipe.writes_xmp, self._grid().selection)):
-            self.said.emit("XMP cannot hold borders. Skip the photo, or export it from the editor.")
+            self.said.emit("XMP cannot hold borders. They need cropped copies: choose those in the set-up.")
         else:
             self._toggle("Borders", Uncropped.BORDERS)
 
@@ -98,13 +97,6 @@ class Commands(QObject):
         else:
             decide = self._decide_and_move_on if uncropped is Uncropped.SKIP else self._decide
             decide(name, lambda choice: Ruling(choice.ruling.framing, uncropped))
-
-    def _next_doubtful(self) -> None:
-        grid = self._grid()
-        if rows := grid.doubtful_rows():
-            grid.go_to(next((row for row in rows if row > grid.currentIndex().row()), rows[0]))
-        else:
-            self.said.emit("No doubtful photo is left at this aspect.")
 
     def _take(self, rank: int) -> None:
         if choice := self._grid().current:

@@ -5,13 +5,13 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from engine import Crop, Size, size_at
-from engine.batch import Scored
 from recomposer_app import reframing, theme
 from recomposer_app.batch.borders import paint_cut
 from recomposer_app.batch.choice import Choice
 from recomposer_app.batch.grid import Grid
 from recomposer_app.batch.loupe import Loupe
 from recomposer_app.batch.previews import Previews
+from recomposer_app.batch.scores import Scores
 from recomposer_app.editor import SUGGESTIONS
 from recomposer_app.images import THUMBNAIL_EDGE
 from recomposer_app.panels.cards import Card
@@ -19,9 +19,9 @@ from recomposer_app.pictures import SETTLE_MS
 
 
 class Details(QWidget):
-    def __init__(self, pictures: Previews) -> None:
+    def __init__(self, pictures: Previews, scores: Scores) -> None:
         super().__init__()
-        self._pictures = pictures
+        self._pictures, self._scores = pictures, scores
         self._grid: Grid | None = None
         self._cuts: dict[tuple[int, Crop], QImage] = {}  # of the cards on show
         self.loupe = Loupe()
@@ -52,6 +52,7 @@ class Details(QWidget):
         self.loupe.resized.connect(settle.start)
         settle.timeout.connect(self._want_pictures)
         pictures.changed.connect(self._refresh)
+        scores.changed.connect(self._refresh)
 
     def present(self, grid: Grid) -> None:
         self._grid = grid
@@ -77,7 +78,7 @@ class Details(QWidget):
         image = self._pictures.get(choice.path) or self._grid.thumbnails.get(choice.path)
         self.loupe.present(choice, image)
         self.name.setText(choice.path.name)
-        self.facts.setText("" if choice.ruling.uncropped else _facts(choice))
+        self.facts.setText("" if choice.ruling.uncropped else _facts(choice, self._scores.of(choice)))
         for label in (self.words, self.doubts):
             label.setText(choice.words)
         self.words.setHidden(bool(choice.doubts))
@@ -94,14 +95,12 @@ class Details(QWidget):
             card.present(self._cuts[key], suggestion.score, current=is_current)
 
 
-def _facts(choice: Choice) -> str:
-    """A crop that was adjusted here has no score: the photo's analysis is not kept."""
-    crop, pick = choice.crop, choice.pick
+def _facts(choice: Choice, score: float | None) -> str:
+    crop = choice.crop
     width, height = crop.pixel_size(choice.size)
-    known = (Scored(pick.crop, pick.score), *pick.suggestions)
-    scores = [f"crop score {each.score:.1f}" for each in known if each.crop == crop]
     turn = [f"{crop.angle:+.1f}°"] if crop.angle else []
-    return "  ·  ".join([pick.aspect, f"{width} × {height} px", *turn, *scores[:1]])
+    scored = f"crop score {score:.1f}" if score else "crop score –.–"
+    return "  ·  ".join([choice.pick.aspect, f"{width} × {height} px", *turn, scored])
 
 
 def _cut(image: QImage, crop: Crop, size: Size) -> QImage:

@@ -1,16 +1,12 @@
 """The controls that spell out a recipe."""
 
-from typing import Any
-
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
-    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -19,10 +15,10 @@ from engine import TIGHTEST, Steering
 from engine.batch import NAME_FIELDS, Recipe
 from recomposer_app import theme
 from recomposer_app.batch.targets import Targets
-from recomposer_app.panels import export_dialog
-from recomposer_app.panels.controls import named, row
+from recomposer_app.panels.controls import combo, named, row
+from recomposer_app.panels.copy_fields import FORMATS, MASTER, WEB, CopyFields, long_edge_field
 from recomposer_app.panels.folders import FolderField
-from recomposer_app.panels.steering import TEXT_SIDES
+from recomposer_app.panels.wishes import Megapixels, TextSpace
 from recomposer_app.taste import TasteChooser
 
 COPIES, RAWS_AS_XMP, XMP = "Cropped copies", "Cropped copies, and XMP for RAWs", "XMP for Lightroom"
@@ -31,7 +27,7 @@ _MEANINGS = {
     RAWS_AS_XMP: "A RAW gets a sidecar, so that its crop stays editable in Lightroom.",
     XMP: "A sidecar for a RAW; for JPEG, TIFF and DNG an uncut copy with the crop in it.",
 }
-_FORMATS = {"As the original": None} | {name: suffixes[0][1:] for name, suffixes in export_dialog.FORMATS.items()}
+_FORMATS = {"As the original": None} | {name: suffixes[0][1:] for name, suffixes in FORMATS.items()}
 _STARS = ("Any stars", *(f"{'★' * stars} or more" for stars in range(1, 5)), "★" * 5)
 
 
@@ -41,58 +37,50 @@ class Form(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.source, self.out = FolderField("Folder of photos"), FolderField("Output folder")
-        self.recursive, self.stars = QCheckBox("Include subfolders"), _combo("Stars", *_STARS)
+        self.recursive, self.stars = QCheckBox("Include subfolders"), combo("Stars", *_STARS)
         self.targets = Targets()
         self.level, self.taste = QCheckBox("Level tilted photos"), TasteChooser()
-        self.scale = _combo("Tightness", "As suits each photo")
+        self.scale = combo("Tightness", "As suits each photo")
         for percent in range(100, round(TIGHTEST * 100) - 1, -10):
             self._offer_scale(percent / 100)
-        self.megapixels = named(QDoubleSpinBox(decimals=1, maximum=500, suffix=" MP"), "Minimum megapixels")
-        self.megapixels.setSpecialValueText("Any size")
-        self.text_space = _combo("Space for text", *TEXT_SIDES.values())
+        self.megapixels, self.text_space = Megapixels(), TextSpace()
         self.replace_crops = QCheckBox("Replace the crops that I made in Lightroom")
 
-        self.output, self.meaning = _combo("Write", *_MEANINGS), theme.label(role="muted", wrap=True)
+        self.output, self.meaning = combo("Write", *_MEANINGS), theme.label(role="muted", wrap=True)
         self.render_edited = QCheckBox("Render RAWs without their Lightroom colour edits")
-        self.purpose = _combo("Purpose", *export_dialog.PURPOSES)
-        for index, meaning in enumerate(export_dialog.PURPOSES.values()):
-            self.purpose.setItemData(index, meaning, Qt.ItemDataRole.ToolTipRole)
-        self.format = _combo("Format", *_FORMATS)
-        self.quality = named(QSpinBox(minimum=1, maximum=100, prefix="Quality "), "Quality")
-        self.size_choice = _combo("Size", "Full size", "Long edge at most")
-        self.long_edge = named(QSpinBox(minimum=1, maximum=65500, suffix=" px", value=2048), "Long edge")
+        self.copy = CopyFields(self, *_FORMATS)
+        self.size_choice = combo("Size", "Full size", "Long edge at most")
+        self.long_edge = long_edge_field()
         self.ppi = named(QDoubleSpinBox(decimals=0, maximum=65535, suffix=" ppi", singleStep=50), "Pixels per inch")
         self.ppi.setSpecialValueText("Own ppi")
         self.pattern, self.example = named(QLineEdit(), "Name pattern"), theme.label(role="muted", wrap=True)
         self.pattern.setToolTip("\n".join(f"{{{field}}}: {meaning}" for field, meaning in NAME_FIELDS.items()))
-        self.keep_date = QCheckBox("Give each copy its original's file date")
         self._lay_out()
 
-        for box in self.findChildren(QCheckBox):
+        for box in (self.recursive, self.level, self.replace_crops, self.render_edited):
             box.toggled.connect(self.changed)
-        for combo in self.findChildren(QComboBox):
-            combo.currentIndexChanged.connect(self.changed)
-        for spin in (self.megapixels, self.quality, self.long_edge, self.ppi):
+        for chooser in (self.stars, self.taste, self.scale, self.text_space, self.output, self.size_choice):
+            chooser.currentIndexChanged.connect(self.changed)
+        for spin in (self.megapixels, self.long_edge, self.ppi):
             spin.valueChanged.connect(self.changed)
-        for signal in (self.source.changed, self.out.changed, self.targets.changed, self.pattern.textChanged):
-            signal.connect(self.changed)
+        for part in (self.source, self.out, self.targets, self.copy):
+            part.changed.connect(self.changed)
+        self.pattern.textChanged.connect(self.changed)
 
     def recipe(self) -> Recipe:
         """ValueError, worded for the user, if the settings make no sense together."""
-        is_web = self.purpose.currentText() == export_dialog.WEB
-        scale = self.scale.currentData()
-        text_space: Any = list(TEXT_SIDES)[self.text_space.currentIndex()]
+        copy, scale, text_space = self.copy, self.scale.currentData(), self.text_space.currentData()
         return Recipe(
             targets=self.targets.value,
             long_edge=self.long_edge.value() if self.size_choice.currentIndex() else None,
-            format=None if is_web else _FORMATS[self.format.currentText()],
-            quality=self.quality.value(),
-            web=is_web,
+            format=None if copy.is_for_web else _FORMATS[copy.format.currentText()],
+            quality=copy.quality.value(),
+            web=copy.is_for_web,
             ppi=self.ppi.value() or None,
-            keep_date=self.keep_date.isChecked(),
+            keep_date=copy.keep_date.isChecked(),
             name_pattern=self.pattern.text(),
             level=self.level.isChecked(),
-            steering=Steering(min_megapixels=self.megapixels.value() or None, scale=scale, text_space=text_space),
+            steering=Steering(min_megapixels=self.megapixels.wish, scale=scale, text_space=text_space),
             taste=self.taste.taste,
             min_stars=self.stars.currentIndex(),
             recursive=self.recursive.isChecked(),
@@ -108,16 +96,16 @@ class Form(QWidget):
             self.targets.present(recipe.targets)
             self.size_choice.setCurrentIndex(bool(recipe.long_edge))
             self.long_edge.setValue(recipe.long_edge or self.long_edge.value())
-            self.format.setCurrentIndex(list(_FORMATS.values()).index(recipe.format))
-            self.quality.setValue(recipe.quality)
-            self.purpose.setCurrentText(export_dialog.WEB if recipe.web else export_dialog.MASTER)
+            format_name = next(name for name, suffix in _FORMATS.items() if suffix == recipe.format)
+            self.copy.choose(purpose=WEB if recipe.web else MASTER, format=format_name)
+            self.copy.quality.setValue(recipe.quality)
             self.ppi.setValue(recipe.ppi or 0)
-            self.keep_date.setChecked(recipe.keep_date)
+            self.copy.keep_date.setChecked(recipe.keep_date)
             self.pattern.setText(recipe.name_pattern)
             self.level.setChecked(recipe.level)
-            self.megapixels.setValue(steering.min_megapixels or 0)
+            self.megapixels.present(steering)
             self.scale.setCurrentIndex(self._offer_scale(steering.scale) if steering.scale else 0)
-            self.text_space.setCurrentText(TEXT_SIDES[steering.text_space])
+            self.text_space.present(steering)
             self.taste.taste = recipe.taste
             self.stars.setCurrentIndex(recipe.min_stars)
             self.recursive.setChecked(recipe.recursive)
@@ -126,12 +114,18 @@ class Form(QWidget):
             self.render_edited.setChecked(recipe.render_edited_raws)
         self.changed.emit()
 
+    def forget_the_shoot(self) -> None:
+        """Take back what was chosen for one shoot alone: its folder, its stars, and leave to set work aside."""
+        self.out.text.clear()
+        self.stars.setCurrentIndex(0)
+        self.replace_crops.setChecked(False)
+        self.render_edited.setChecked(False)
+        if self.output.currentText() == COPIES:
+            self.output.setCurrentText(RAWS_AS_XMP)
+
     def suit(self, *, copies: bool, edited_raws: bool) -> None:
         """Show only what bears on the photos at hand: whether any become `copies`, and any of those `edited_raws`."""
-        is_web = self.purpose.currentText() == export_dialog.WEB
         self.meaning.setText(_MEANINGS[self.output.currentText()])
-        self.format.setEnabled(not is_web)
-        self.quality.setEnabled(is_web or self.format.currentText() not in ("PNG", "TIFF"))
         self.long_edge.setEnabled(bool(self.size_choice.currentIndex()))
         self._output.setRowVisible(self.render_edited, edited_raws)
         for part in self._of_copies:
@@ -158,11 +152,11 @@ class Form(QWidget):
 
         right, sizes = self._output, row(self.size_choice, self.long_edge)
         sizes.addWidget(self.ppi)
-        self._of_copies = (row(self.purpose, self.format), sizes, QHBoxLayout())
+        self._of_copies = (row(self.copy.purpose, self.copy.format), sizes, QHBoxLayout())
         kinds, _, dates = self._of_copies
         kinds.setStretch(1, 1)
-        kinds.addWidget(self.quality)
-        dates.addWidget(self.keep_date)
+        kinds.addWidget(self.copy.quality)
+        dates.addWidget(self.copy.keep_date)
         right.addRow(theme.label("Output", "heading"))
         right.addRow("Write", self.output)
         right.addRow("", self.meaning)
@@ -185,12 +179,6 @@ class Form(QWidget):
             side.setLayout(column)
             column.setContentsMargins(0, 0, 0, 0)
             columns.addWidget(side, 1, Qt.AlignmentFlag.AlignTop)
-
-
-def _combo(name: str, *items: str) -> QComboBox:
-    combo = named(QComboBox(), name)
-    combo.addItems(items)
-    return combo
 
 
 def _form() -> QFormLayout:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.batch import Failure, Proposal
@@ -13,32 +13,27 @@ from recomposer_app.batch.borders import paint_borders
 from recomposer_app.batch.choice import Choice
 from recomposer_app.batch.previews import Previews
 from recomposer_app.batch.review import Review
-from recomposer_app.panels.cards import paint_crop, paint_thumbnail
+from recomposer_app.panels.cards import paint_crop, paint_thumbnail, paint_tile
+from recomposer_app.panels.photo_list import Index, PhotoList
 
 CELL = QSize(200, 186)
-Index = QModelIndex | QPersistentModelIndex
 Move = QAbstractItemView.CursorAction
 
 
-class Grid(QListView):
+class Grid(PhotoList):
     """A photo keeps its place when it is decided on, so nothing moves under the user's hands."""
 
     def __init__(self, review: Review, target: str, thumbnails: Previews) -> None:
-        super().__init__(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)
+        super().__init__("Proposed crops, the doubtful first")
         self.review, self.target, self.thumbnails = review, target, thumbnails
         self.paths: list[Path] = []
         self._doubtful = 0  # how many of the first rows
-        self.setAccessibleName("Proposed crops, the doubtful first")
         self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(CELL.height() // 6)
-        self._rows = QStringListModel(self)  # Qt's own model: laying out thousands of rows never enters Python
-        self.setModel(self._rows)
         self.setItemDelegate(Cell(self))
         review.arrived.connect(self._add)
         review.changed.connect(self._repaint)
@@ -51,7 +46,7 @@ class Grid(QListView):
     @property
     def selection(self) -> list[Path]:
         """With nothing selected, the current photo."""
-        rows = sorted(index.row() for index in self.selectedIndexes()) or [self.currentIndex().row()]
+        rows = self.selected_rows or [self.currentIndex().row()]
         return [self.paths[row] for row in rows]
 
     def choice_at(self, row: int) -> Choice:
@@ -64,14 +59,12 @@ class Grid(QListView):
 
     def go_to(self, row: int) -> None:
         if 0 <= row < len(self.paths):
-            self.selectionModel().setCurrentIndex(
-                self._rows.index(row), QItemSelectionModel.SelectionFlag.ClearAndSelect
-            )
+            self.select_only(row)
 
     def moveCursor(self, move: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Left and right carry on in the next row."""
         if step := {Move.MoveLeft: -1, Move.MoveRight: 1}.get(move):
-            return self._rows.index(min(max(self.currentIndex().row() + step, 0), len(self.paths) - 1))
+            return self.rows.index(min(max(self.currentIndex().row() + step, 0), len(self.paths) - 1))
         return super().moveCursor(move, modifiers)
 
     def keyboardSearch(self, search: str) -> None:
@@ -93,8 +86,8 @@ class Grid(QListView):
         is_pushed = row <= current.row() and self.visualRect(current).intersects(self.viewport().rect())
         self._doubtful += bool(choice.doubts)
         self.paths.insert(row, found.path)
-        self._rows.insertRow(row)
-        self._rows.setData(self._rows.index(row), _spoken(choice))
+        self.rows.insertRow(row)
+        self.rows.setData(self.rows.index(row), _spoken(choice))
         if len(self.paths) == 1 or (row == 0 and has_not_begun):
             self.go_to(0)
         elif is_pushed:
@@ -126,9 +119,8 @@ class Cell(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         is_selected = option.state & QStyle.StateFlag.State_Selected
-        painter.setPen(QPen(QColor(theme.ACCENT), 1.5) if index == grid.currentIndex() else QPen(Qt.PenStyle.NoPen))
-        painter.setBrush(theme.faded(theme.ACCENT, 0.22) if is_selected else theme.faded(theme.CONTROL, 0.6))
-        painter.drawRoundedRect(cell, 5, 5)
+        fill = theme.faded(theme.ACCENT, 0.22) if is_selected else None
+        paint_tile(painter, cell, fill, current=index == grid.currentIndex())
         inside = cell.adjusted(7, 7, -7, -5)
         self._paint_picture(painter, choice, inside.adjusted(0, 0, 0, -3 * line - 4))
         name = QRectF(inside.left(), inside.bottom() - 3 * line, inside.width() - line - 4, line)
@@ -138,9 +130,11 @@ class Cell(QStyledItemDelegate):
         )
         if badge := _badge(choice):
             self._badges[badge].paint(painter, QRectF(name.right() + 4, name.top(), line, line).toRect())
-        words = option.fontMetrics.elidedText(choice.words, Qt.TextElideMode.ElideRight, int(inside.width() * 1.7))
+        words, room = choice.words, QRectF(name.bottomLeft(), inside.bottomRight())
+        if painter.boundingRect(room, Qt.TextFlag.TextWordWrap, words).height() > 2.5 * line:
+            words = option.fontMetrics.elidedText(words, Qt.TextElideMode.ElideRight, int(room.width() * 1.7))
         painter.setPen(QColor(theme.WARNING if choice.doubts else theme.MUTED))
-        painter.drawText(QRectF(name.bottomLeft(), inside.bottomRight()), Qt.TextFlag.TextWordWrap, words)
+        painter.drawText(room, Qt.TextFlag.TextWordWrap, words)
         painter.restore()
 
     def _paint_picture(self, painter: QPainter, choice: Choice, room: QRectF) -> None:

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtCore import QObject, Signal
 
 from engine.batch import Decisions, Failure, Origin, Plan, Proposal
 from recomposer_app.batch.choice import Choice, Ruling
-from recomposer_app.session import UNDO_DEPTH, Session
+from recomposer_app.history import UNDO_DEPTH
+from recomposer_app.session import Session
 
 
 @dataclass(frozen=True)
@@ -105,10 +106,12 @@ class Review(QObject):
         return back
 
     def _apply(self, step: Step) -> None:
-        with QSignalBlocker(self._session):  # the editor hears once, not once a photo
-            for path, (before, after) in step.changes.items():
-                choice = self.choice(path, step.target)
-                if choice.ruling == before:  # or else it was changed in the editor since, and that stays
-                    self._session.put(choice.proposal.identity, choice.edits_with(after), step.name)
-                    self._recheck(path, self.targets)  # two aspects may come to the same shape
-        self._session.changed.emit()
+        edits = {}
+        for path, (before, after) in step.changes.items():
+            choice = self.choice(path, step.target)
+            if choice.ruling == before:  # or else it was changed in the editor since, and that stays
+                edits[choice.proposal.identity] = choice.edits_with(after)
+        self._session.put(edits, step.name)
+        for path in step.changes:
+            self._recheck(path, self.targets)  # two aspects may come to the same shape
+        self.changed.emit()

@@ -22,7 +22,7 @@ from recomposer_app.batch.details import Details
 from recomposer_app.batch.grid import CELL, Grid
 from recomposer_app.batch.previews import Previews
 from recomposer_app.batch.review import Review, Step
-from recomposer_app.panels.controls import action_button, named
+from recomposer_app.panels.controls import Caution, action_button, named
 from recomposer_app.panels.notices import Notices
 
 _BUTTONS = (
@@ -35,7 +35,7 @@ class ReviewPage(QWidget):
     back = Signal()
     write = Signal()
 
-    def __init__(self, review: Review, thumbnails: Previews, pictures: Previews) -> None:
+    def __init__(self, review: Review, thumbnails: Previews, details: Details) -> None:
         super().__init__()
         self.review = review
         self._is_large = False
@@ -44,9 +44,9 @@ class ReviewPage(QWidget):
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.grids = [Grid(review, target, thumbnails) for target in review.targets]
         self._stack = QStackedWidget()
-        self.details = Details(pictures)
+        self.details = details
         self.notices = Notices(self.details.loupe)
-        self.status, self.trouble = theme.label(role="muted"), theme.label(role="warning", wrap=True)
+        self.status, self.trouble = theme.label(role="muted"), Caution()
         self.menu = QMenu(self)
         self.commands = Commands(review, lambda: self.grid, self.menu)
         for grid in self.grids:
@@ -88,6 +88,7 @@ class ReviewPage(QWidget):
     def _add_actions(self) -> None:
         add, tabs = partial(self.commands.actions.add, self.menu), self.tabs
         self.menu.addSeparator()
+        add("Next Doubtful Photo", "D", self._next_doubtful, lambda: self.grid.paths, short="Next doubtful")
         add("Larger Photo", "E", self._toggle_large, checked=lambda: self._is_large, short="Larger")
         for text, key, step in (("Next Aspect", "Ctrl+Tab Ctrl+Right", 1), ("Previous Aspect", "Ctrl+Left", -1)):
             add(text, key, partial(self._step_aspect, step), lambda: tabs.count() > 1)
@@ -143,6 +144,17 @@ class ReviewPage(QWidget):
         self._fit_grid()
         self._refresh()
 
+    def _next_doubtful(self) -> None:
+        """When this aspect has none left, the next aspect's."""
+        here = self.tabs.currentIndex()
+        for grid in (*self.grids[here:], *self.grids[:here]):
+            if rows := grid.doubtful_rows():
+                after = grid.currentIndex().row() if grid is self.grid else -1
+                self.tabs.setCurrentIndex(self.grids.index(grid))
+                grid.go_to(next((row for row in rows if row > after), rows[0]))
+                return
+        self.notices.say("No doubtful photo is left." if self._ending is not None else "No doubtful photo so far.")
+
     def _step_aspect(self, step: int) -> None:
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % self.tabs.count())
 
@@ -177,8 +189,7 @@ class ReviewPage(QWidget):
         if failures := review.failures:
             first = f"{failures[0].path.name}: {failures[0].cause}"
             troubles.append(f"{count(len(failures), 'photo')} cannot be cropped. {first}{' …' * (len(failures) > 1)}")
-        self.trouble.setText("\n".join(troubles))
-        self.trouble.setVisible(bool(troubles))
+        self.trouble.say("\n".join(troubles))
 
 
 def _key(action: QAction) -> str:

@@ -6,17 +6,8 @@ from pathlib import Path
 from time import monotonic
 
 from PySide6.QtCore import QTimer, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QIcon
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QLabel,
-    QListWidget,
-    QListWidgetItem,
-    QProgressBar,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from engine.batch import Control, Outcome, Plan, Status, last_report
 from engine.lightroom import STEPS_AFTER
@@ -24,14 +15,16 @@ from recomposer_app import theme
 from recomposer_app.batch.counting import count, time_left
 from recomposer_app.batch.feed import Feed
 from recomposer_app.batch.previews import Previews
-from recomposer_app.batch.strip import LENGTH, Strip
-from recomposer_app.batch.tally import Remark, Tally, remarks_on
+from recomposer_app.batch.remarks import Remarks
+from recomposer_app.batch.sheet import LENGTH, Sheet
+from recomposer_app.batch.tally import Tally
 from recomposer_app.batch.undoing import UndoXmp
-from recomposer_app.panels.controls import named
+from recomposer_app.panels.controls import Caution, named
 from recomposer_app.panels.steps import Steps
+from recomposer_app.wording import capitalised
 from recomposer_app.workers import Workers
 
-TICK_MS = 1000  # a thumbnail costs a decode, so the strip takes only one photo in this time
+TICK_MS = 1000  # a thumbnail costs a decode, so the sheet takes only one photo in this time
 _PACED_BY = 50  # photos
 _BAR = "QProgressBar {{ background: {track}; border: none }} QProgressBar::chunk {{ background: {colour} }}"
 
@@ -40,6 +33,8 @@ class RunPage(QWidget):
     back = Signal()
     closed = Signal()
     ended = Signal()
+    progressed = Signal(str)
+    """The headline."""
 
     def __init__(self, workers: Workers, thumbnails: Previews) -> None:
         super().__init__()
@@ -48,16 +43,13 @@ class RunPage(QWidget):
         self._report: Path | None = None
         self._latest: deque[Outcome] = deque(maxlen=LENGTH)
         self._times: deque[float] = deque(maxlen=_PACED_BY)  # of the photos that took work, since the last pause
-        self._notes: dict[str, tuple[QListWidgetItem, int]] = {}  # by reason, with the number of photos
         self._tick = QTimer(self, interval=TICK_MS)
         self.sign, self.headline = QLabel(), theme.label(role="title")
-        self.counts, self.cause = theme.label(wrap=True), theme.label(role="warning", wrap=True)
+        self.counts, self.cause = theme.label(wrap=True), Caution()
         self.place = theme.label(role="muted", wrap=True)
         self.bar = named(QProgressBar(textVisible=False), "Progress")
         self.bar.setFixedHeight(6)
-        self.strip = Strip(thumbnails)
-        self.remarks = named(QListWidget(), "Failures and remarks")
-        self.remarks.setWordWrap(True)
+        self.sheet, self.remarks = Sheet(thumbnails), Remarks()
         self.steps = Steps("Now, in Lightroom", STEPS_AFTER)
         self.pause, self.cancel = QPushButton("Pause"), QPushButton("Cancel")
         self.back_button, self.undo = QPushButton("Back"), UndoXmp("Undo the XMP Run…", workers)
@@ -75,15 +67,16 @@ class RunPage(QWidget):
         self.open_folder.clicked.connect(lambda: self._open(self._tally.plan.out))
         self.open_report.clicked.connect(lambda: self._open(self._report))
         self.undo.undone.connect(self._show_undone)
-        self.undo.failed.connect(self._warn)
+        self.undo.failed.connect(self.cause.say)
 
     def start(self, plan: Plan, run: Callable[[Control], Iterator[Outcome]]) -> None:
         self._tally, self._report = Tally(plan), None
-        for earlier in (self._latest, self._times, self._notes, self.strip.shown, self.remarks):
+        for earlier in (self._latest, self._times, self.sheet.shown):
             earlier.clear()
+        self.remarks.start_afresh()
         self.bar.setMaximum(len(plan.items))
         self.place.setText(f"Output folder: {plan.out}")
-        self._warn("")
+        self.cause.say("")
         self._show_controls(running=True)
         self._colour(theme.ACCENT, None)
         self.feed.start(lambda control: self._noting_report(run(control), plan.out))
@@ -109,8 +102,9 @@ class RunPage(QWidget):
         column.setContentsMargins(24, 14, 24, 14)
         column.setSpacing(10)
         column.addLayout(top)
-        for widget in (self.bar, self.cause, self.counts, self.place, self.strip):
+        for widget in (self.bar, self.cause, self.counts, self.place):
             column.addWidget(widget)
+        column.addWidget(self.sheet, 1)
         column.addWidget(self.remarks, 1)
         column.addWidget(self.steps)
         column.addLayout(bottom)
@@ -127,28 +121,12 @@ class RunPage(QWidget):
 
     def _take(self, found: Outcome) -> None:
         self._tally.add(found)
-        self._latest.append(found)
+        self.remarks.add(found)
+        if not found.failed and any(result.crop for result in found.results):
+            self._latest.append(found)
         if any(result.status is Status.WRITTEN for result in found.results):
             self._times.append(monotonic())
-        for remark in remarks_on(found):
-            if remark.failed:
-                self._remark(f"{remark.about} failed: {remark.reason}", failed=True)
-            else:
-                self._note(remark)
         self._show_progress()
-
-    def _note(self, remark: Remark) -> None:
-        """What is true of two thousand RAWs is said once."""
-        item, number = self._notes.get(remark.reason) or (self._remark("", failed=False), 0)
-        item.setText(f"{count(number + 1, 'photo') if number else remark.about}: {remark.reason}")
-        self._notes[remark.reason] = item, number + 1
-
-    def _remark(self, text: str, *, failed: bool) -> QListWidgetItem:
-        """Failures come first."""
-        item = QListWidgetItem(theme.icon("alert-outline", theme.WARNING) if failed else QIcon(), text)
-        item.setForeground(theme.faded(theme.WARNING if failed else theme.MUTED, 1))
-        self.remarks.insertItem(0 if failed else self.remarks.count(), item)
-        return item
 
     def _toggle_pause(self) -> None:
         control = self.feed.control
@@ -158,18 +136,18 @@ class RunPage(QWidget):
 
     def _show_latest(self) -> None:
         if self._latest:
-            self.strip.add(self._latest[-1])
+            self.sheet.add(self._latest[-1])
 
     def _show_progress(self) -> None:
         tally, control, times = self._tally, self.feed.control, self._times
         progress = f"{tally.photos:,} of {count(len(tally.plan.items), 'photo')}"
         if control.cancelled or control.paused:
-            self.headline.setText(f"{'Stopping' if control.cancelled else 'Paused'} at {progress}")
+            self._announce(f"{'Stopping' if control.cancelled else 'Paused'} at {progress}")
         elif len(times) > 2:
             seconds = (times[-1] - times[0]) / (len(times) - 1) * tally.left
-            self.headline.setText(f"Writing {progress}  ·  {time_left(seconds)}")
+            self._announce(f"Writing {progress}  ·  {time_left(seconds)}")
         else:
-            self.headline.setText(f"Writing {progress}")
+            self._announce(f"Writing {progress}")
         self.bar.setValue(tally.photos)
         self.counts.setText(tally.counts)
         self.pause.setText("Resume" if control.paused else "Pause")
@@ -179,14 +157,14 @@ class RunPage(QWidget):
     def _end(self, cause: str) -> None:
         tally = self._tally
         self._tick.stop()
-        self.strip.shown.clear()
+        self.sheet.shown.clear()
         for outcome in self._latest:
-            self.strip.add(outcome)
+            self.sheet.add(outcome)
         headline, is_well = tally.verdict(stopped=bool(cause))
-        self.headline.setText(headline)
+        self._announce(headline)
         self._colour(*((theme.GOOD, "check-bold") if is_well else (theme.WARNING, "alert-outline")))
         again = f"{count(tally.left, 'photo')} not done. Running it again does only what is left." if tally.left else ""
-        self._warn("\n".join(filter(None, (cause, again))))
+        self.cause.say("\n".join(filter(None, (capitalised(cause), again))))
         self._show_controls(running=False)
         self.close_button.setFocus()
         self.ended.emit()
@@ -199,18 +177,19 @@ class RunPage(QWidget):
             button.setHidden(running)
         self.open_report.setEnabled(self._report is not None)
         self.open_folder.setEnabled(self._report is not None)
-        self.strip.show()
         self.steps.setVisible(wrote_xmp)
         self.undo.offer(self._tally.plan.out if wrote_xmp else None)
 
     def _show_undone(self, text: str, lines: list[str]) -> None:
-        self.headline.setText(text)
+        self._announce(text)
         self._colour(*((theme.WARNING, "alert-outline") if lines else (theme.MUTED, "undo")))
         self.counts.setText("Where Lightroom has already read these crops, read the metadata from the files again.")
-        self.remarks.clear()
+        self.remarks.start_afresh()
         for line in lines:
-            self._remark(line, failed=True)
-        for outdated in (self.steps, self.strip, self.open_report, self.cause):
+            self.remarks.warn(line)
+        self.sheet.shown.clear()
+        self.sheet.update()
+        for outdated in (self.steps, self.open_report, self.cause):
             outdated.hide()
         self.undo.offer(None)  # a second press would undo an earlier run
 
@@ -220,10 +199,10 @@ class RunPage(QWidget):
         if icon:
             self.sign.setPixmap(theme.icon(icon, colour).pixmap(28))
 
-    def _warn(self, text: str) -> None:
-        self.cause.setText(text)
-        self.cause.setVisible(bool(text))
+    def _announce(self, headline: str) -> None:
+        self.headline.setText(headline)
+        self.progressed.emit(headline)
 
     def _open(self, path: Path | None) -> None:
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
-            self._warn(f"No program could be found to open {path}.")
+            self.cause.say(f"No program could be found to open {path}.")

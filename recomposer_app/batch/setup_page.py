@@ -1,30 +1,31 @@
 """Which photos, which crops, and where to."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import msgspec
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from engine import is_raw
 from engine.batch import Control, Item, Plan, Recipe, Target, default_out, plan
 from engine.lightroom import STEPS_AFTER, STEPS_BEFORE
 from recomposer_app import theme
 from recomposer_app.batch.counting import count
 from recomposer_app.batch.feed import Feed
 from recomposer_app.batch.form import Form
+from recomposer_app.batch.last_run import LastRun
 from recomposer_app.batch.presets import Presets
+from recomposer_app.batch.raw_aspects import RawAspects
+from recomposer_app.batch.survey import Survey
 from recomposer_app.batch.undoing import UndoXmp
 from recomposer_app.opening import pictures_folder
+from recomposer_app.panels.controls import Caution
 from recomposer_app.panels.steps import Steps
 from recomposer_app.preferences import Preferences
+from recomposer_app.wording import capitalised
 from recomposer_app.workers import Workers
 
 TYPING_MS = 300
-_LAST = "batch/recipe-v1"
 
 
 class SetupPage(QWidget):
@@ -37,21 +38,26 @@ class SetupPage(QWidget):
         super().__init__()
         self._preferences = preferences
         self._selection: list[Path] = []
+        self._selection_folder: Path | None = None
+        self._settings_for: Path | None = None  # the shoot of the run whose settings are in the form
         self._surveyed: object = None
         self._items: tuple[Item, ...] | None = None  # None until the survey is in
         self._unreadable = ""
         self._reviews = True
+        self._editors_taste: str | None = None
         self._survey, self._planning = Feed(workers.lane(), self), Feed(workers.lane(), self)
         self._survey_soon = QTimer(self, singleShot=True, interval=TYPING_MS)
         self.form = Form()
-        self.presets = Presets(self.form)
+        self.presets, self.raw_aspects = Presets(self.form), RawAspects(self.form)
         self.steps = Steps("In Lightroom, before you start", STEPS_BEFORE), Steps("And afterwards", STEPS_AFTER)
-        self.found, self.caution = theme.label(role="muted", wrap=True), theme.label(role="warning", wrap=True)
+        self.found, self.caution = theme.label(role="muted", wrap=True), Caution()
         self.undo = UndoXmp("Undo the Last XMP Run…", workers)
         self.write_button, self.review_button = QPushButton("Write Without Review"), QPushButton("Review the Crops")
         self.review_button.setProperty("role", "primary")
         self._lay_out()
-        self.form.present(_last_recipe(preferences) or Recipe((Target(aspect),), raws_as_xmp=True))
+        last = LastRun.load(preferences)
+        self.form.present(last.recipe if last else Recipe((Target(aspect),)))
+        self.form.forget_the_shoot()
 
         self.form.changed.connect(self._refresh)
         for signal in (self.presets.failed, self.form.targets.refused, self.undo.failed):
@@ -71,20 +77,34 @@ class SetupPage(QWidget):
         return [folder] if folder else self._selection
 
     @property
+    def shoot(self) -> Path | None:
+        """The folder that holds all the photos."""
+        return self.form.source.path(pictures_folder()) or self._selection_folder
+
+    @property
     def out(self) -> Path | None:
-        usual = default_out(self.sources) if self.sources else None
+        usual = self.shoot and default_out([self.shoot])
         return usual and (self.form.out.path(usual.parent) or usual)
 
     def present(self, sources: list[Path], taste: str | None) -> None:
-        """Without sources, those of last time stay."""
-        field = self.form.source.text
-        if sources and sources != self.sources:
-            is_folder = len(sources) == 1 and sources[0].is_dir()
+        """`taste` is the editor's. Without sources, those of last time stay."""
+        form, field, last = self.form, self.form.source.text, LastRun.load(self._preferences)
+        if last and last.shoot and not (sources or self.sources):
+            sources = [Path(last.shoot)]
+        is_new = sources and sources != self.sources
+        if is_new or taste != self._editors_taste:
+            form.taste.taste = self._editors_taste = taste
+        if is_new:
+            is_folder = len(sources) == 1 and not sources[0].is_file()
             self._selection = [] if is_folder else list(sources)
+            self._selection_folder = None if is_folder else default_out({path.parent for path in sources}).parent
             field.setText(str(sources[0]) if is_folder else "")
-            self.form.out.text.clear()
+            form.forget_the_shoot()
+            if last and Path(last.shoot) == self.shoot:  # so that a stopped run is finished, and not begun anew
+                self._settings_for = self.shoot
+                form.present(last.recipe)
+                form.out.text.setText(last.out)
         field.setPlaceholderText(f"{count(len(self._selection), 'photo')} from the editor" if self._selection else "")
-        self.form.taste.taste = taste
         self.look_again()
 
     def look_again(self) -> None:
@@ -100,8 +120,8 @@ class SetupPage(QWidget):
         self._planning.drop()
 
     def _lay_out(self) -> None:
-        for steps in self.steps:
-            self.form.notes.addWidget(steps)
+        for note in (self.raw_aspects, *self.steps):
+            self.form.notes.addWidget(note)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(self.form)
@@ -137,6 +157,9 @@ class SetupPage(QWidget):
             self._refresh()
 
     def _refresh(self) -> None:
+        if self._settings_for not in (None, self.shoot):
+            self._settings_for = None
+            self.form.forget_the_shoot()
         form, out = self.form, self.out
         self._planning.drop()
         if self._surveyed != (wanted := (self.sources, out, form.recursive.isChecked())):
@@ -150,53 +173,29 @@ class SetupPage(QWidget):
             recipe = form.recipe()
         except ValueError as error:
             form.example.setText("–")
+            self.raw_aspects.hide()
             self._allow(False)
             self._warn(str(error))
             return
-        stars = recipe.min_stars
-        items = [item for item in self._items or () if not item.problem and max(item.rating, 0) >= stars]
-        as_xmp = sum(recipe.writes_xmp(item.path) for item in items)
-        edited = sum(item.has_colour_edits and not recipe.writes_xmp(item.path) for item in items)
-        form.suit(copies=not recipe.xmp and (not items or as_xmp < len(items)), edited_raws=bool(edited))
+        survey = Survey(self._items or (), recipe)
+        form.suit(copies=survey.has_copies, edited_raws=bool(survey.edited_copies))
+        form.example.setText(f"For example {survey.example}")
+        self.raw_aspects.present(survey)
         for steps in self.steps:
-            steps.setVisible(recipe.xmp or bool(as_xmp))
-        form.example.setText(f"For example {_example(recipe, items)}")
-        self.found.setText(self._tally(items, recipe))
-        clashes = as_xmp and len(recipe.targets) > 1
-        self._allow(bool(self.sources) and not clashes and (self._items is None or bool(items)))
-        if clashes:
-            self._warn("RAWs get XMP, which holds one crop. Choose one aspect, or under Write choose Cropped copies.")
-        elif edited and not recipe.render_edited_raws:
-            self._warn(
-                f"Lightroom's colour edits cannot be rendered, so {count(edited, 'edited RAW')} will not be written."
-            )
-        else:
-            problems = [f"{item.path.name}: {item.problem}" for item in self._items or () if item.problem]
-            more = f", and {len(problems) - 1:,} more cannot be used" if len(problems) > 1 else ""
-            self._warn(self._unreadable or (f"Cannot use {problems[0]}{more}" if problems else ""))
-
-    def _tally(self, items: list[Item], recipe: Recipe) -> str:
+            steps.setVisible((recipe.xmp or bool(survey.as_xmp)) and not survey.clashes)
         if not self.sources:
-            return "Choose a folder of photos."
-        if self._items is None:
-            return "Looking at the photos…"
-        if not self._items:
-            return "No photos here." if recipe.recursive else "No photos here. Are they in subfolders?"
-        counts = {
-            "RAW": sum(is_raw(item.path) for item in items),
-            "cropped in Lightroom": sum(item.own_crop is not None for item in items),
-            "with too few stars left out": sum(not item.problem for item in self._items) - len(items),
-        }
-        parts = [f"{number:,} {what}" for what, number in counts.items() if number]
-        return "  ·  ".join([count(len(items), "photo"), *parts])
+            self.found.setText("Choose a folder of photos.")
+        else:
+            self.found.setText("Looking at the photos…" if self._items is None else survey.tally)
+        self._allow(bool(self.sources) and not survey.clashes and (self._items is None or bool(survey.items)))
+        self._warn(self._unreadable or "\n".join(survey.warnings))
 
     def _allow(self, allowed: bool) -> None:
         for button in (self.write_button, self.review_button):
             button.setEnabled(allowed)
 
     def _warn(self, text: str) -> None:
-        self.caution.setText(text[:1].upper() + text[1:])
-        self.caution.setVisible(bool(text))
+        self.caution.say(capitalised(text))
 
     def _end_planning(self, cause: str) -> None:
         if cause:
@@ -205,7 +204,8 @@ class SetupPage(QWidget):
 
     def _start(self, *, reviews: bool) -> None:
         recipe, self._reviews = self.form.recipe(), reviews
-        self._preferences.set(_LAST, msgspec.to_builtins(recipe))
+        self._settings_for = self.shoot
+        LastRun(recipe, str(self.shoot), self.form.out.text.text()).save(self._preferences)
         self._allow(False)
         self.found.setText("Reading the photos…")
         self._planning.start(partial(_planned, self.sources, self.out, recipe))
@@ -220,21 +220,3 @@ class SetupPage(QWidget):
 
 def _planned(sources: list[Path], out: Path | None, recipe: Recipe, control: Control) -> Iterator[Plan]:
     yield plan(sources, out, recipe, control)
-
-
-def _last_recipe(preferences: Preferences) -> Recipe | None:
-    """What sets the photographer's work aside, or leaves photos out, has to be asked for again."""
-    try:
-        last = msgspec.convert(preferences.get(_LAST, {}) or None, Recipe)
-    except ValueError:
-        return None
-    return replace(last, replace_crops=False, render_edited_raws=False, min_stars=0)
-
-
-def _example(recipe: Recipe, items: list[Item]) -> Path:
-    """A sidecar has its photo's name whatever the pattern, so a copy is shown if there is any."""
-    item = next((item for item in items if not is_raw(item.path) or not recipe.writes_xmp(item.path)), None)
-    if items and not item:
-        return Path(f"{items[0].outputs[0].stem}.xmp")
-    item = item or Item(Path("IMG_2041.jpg"))
-    return recipe.output(Path(item.path.name), recipe.targets[0], 1, item.captured)

@@ -53,23 +53,3 @@ class Tally:
         if self.failed:
             return f"{self.failed:,} of {total} failed", False
         return (f"Done: {total}" if self.crops[Status.WRITTEN] else "Nothing needed writing"), True
-
-
-@dataclass(frozen=True)
-class Remark:
-    about: str
-    reason: str
-    failed: bool
-
-
-def remarks_on(outcome: Outcome) -> list[Remark]:
-    """What the user should read about a photo. Aspects that agree share a remark."""
-    said: dict[tuple[str, bool], list[str]] = {}
-    for result in outcome.results:
-        if result.reason and result.status is not Status.SKIPPED:
-            said.setdefault((result.reason, result.status is Status.FAILED), []).append(result.target)
-    remarks = []
-    for (reason, failed), targets in said.items():
-        where = "" if len(targets) == len(outcome.results) else f" at {', '.join(targets)}"
-        remarks.append(Remark(outcome.path.name + where, reason, failed))
-    return remarks

@@ -12,11 +12,13 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from engine import Recomposer
 from engine.batch import Plan, propose, run_batch
+from recomposer_app.batch.details import Details
 from recomposer_app.batch.feed import Feed
 from recomposer_app.batch.previews import Previews
 from recomposer_app.batch.review import Review
 from recomposer_app.batch.review_page import ReviewPage
 from recomposer_app.batch.run_page import RunPage
+from recomposer_app.batch.scores import Scores
 from recomposer_app.batch.setup_page import SetupPage
 from recomposer_app.panels.questions import confirm
 from recomposer_app.thumbnails import KEPT
@@ -29,11 +31,13 @@ SIZE = QSize(1280, 820)
 
 class BatchWindow(QMainWindow):
     def __init__(self, editor_window: Window) -> None:
-        super().__init__(editor_window)
-        self.setWindowTitle("Batch – Recomposer")
+        super().__init__()  # on some systems a child would always cover the editor
+        editor_window.destroyed.connect(self.deleteLater)
+        self._entitle("")
         self.resize(SIZE.boundedTo(self.screen().availableSize() * 0.92))
         self._editor_window, workers = editor_window, editor_window.workers
         self.thumbnails, self._pictures = Previews(workers.lane(), KEPT, self), Previews(workers.lane(), 4, self)
+        self._scoring = workers.lane()
         self._proposing = Feed(workers.lane(), self)
         self._once_stopped: Callable[[], object] | None = None
         self.setup = SetupPage(editor_window.preferences, workers, editor_window.session.working_aspect)
@@ -50,6 +54,8 @@ class BatchWindow(QMainWindow):
         self.run.back.connect(self._go_back)
         self.run.closed.connect(self.close)
         self.run.ended.connect(self._end_run)
+        self.run.progressed.connect(self._entitle)
+        self.pages.currentChanged.connect(lambda: self._entitle(""))
         QShortcut(QKeySequence("Ctrl+W"), self, self.close)
         QShortcut(QKeySequence("Ctrl+Q"), self, editor_window.close)
 
@@ -75,7 +81,7 @@ class BatchWindow(QMainWindow):
 
         self.present([])
         question = "A batch is being written. Stop it? Finished files stay, and running it again does the rest."
-        confirm(self, question, "Stop the Batch", stop)
+        confirm(self, question, "Stop the Batch", stop, refusal="Keep Writing")
         return False
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -87,6 +93,10 @@ class BatchWindow(QMainWindow):
         self._end_review()
         self.pages.setCurrentWidget(self.setup)
 
+    def _entitle(self, progress: str) -> None:
+        """The task bar shows the progress while the editor is in front."""
+        self.setWindowTitle(f"{progress or 'Batch'} – Recomposer")
+
     def _recomposer(self) -> Recomposer:
         """The recipe names the taste, whichever the editor has meanwhile."""
         self._editor_window.store.flush()  # the batch reads the user's crops from the file
@@ -94,7 +104,8 @@ class BatchWindow(QMainWindow):
 
     def _review(self, plan: Plan) -> None:
         review, recomposer = Review(plan, self._editor_window.session), self._recomposer()
-        self.review = page = ReviewPage(review, self.thumbnails, self._pictures)
+        scores = Scores(recomposer, plan.recipe.taste, self._scoring)
+        self.review = page = ReviewPage(review, self.thumbnails, Details(self._pictures, scores))
         review.setParent(page)
         page.back.connect(self._back_to_setup)
         page.write.connect(lambda: self._write(plan))
@@ -117,7 +128,7 @@ class BatchWindow(QMainWindow):
         if then:
             then()
         else:
-            self._editor_window.editor.catch_up()  # its photos may have new XMP
+            self._editor_window.catch_up()  # its photos may have new XMP
             QApplication.alert(self)
 
     def _go_back(self) -> None:

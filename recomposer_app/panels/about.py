@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 ABOUT = """\
 Ranks crops of a photo and shows why, after the composition score maps of Cheng, Lin and Allebach. \
+Its hints follow Su et al., and its composition report Zhang et al. \
 It runs on this computer alone and never changes an original.
 
 The code is under the MIT licence. The weights are not, because some of the data that they learned from is \
@@ -17,7 +18,8 @@ for research only. Do not use them commercially without settling these terms:
 Most ratings that they learned from are model-labelled. A score is an estimate of common taste, not a verdict \
 on your picture. Faces can be missed, so look before you deliver.
 
-Built with Qt for Python, libvips, LibRaw and libheif (all LGPL) and ONNX Runtime."""
+Built with Qt for Python, libvips, LibRaw and libheif (all LGPL) and ONNX Runtime. The desktop bundle holds GPL \
+codecs too, and so as a whole is under GPL-3.0, with no warranty: see its NOTICES.md."""
 
 
 def show_about(parent: QWidget) -> None:

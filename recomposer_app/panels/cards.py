@@ -11,6 +11,14 @@ from recomposer_app.canvas.photo import on_device_pixels
 CAPTION_HEIGHT = 20
 
 
+def paint_tile(painter: QPainter, area: QRectF, fill: QColor | None, *, current: bool) -> None:
+    """The ground of a card or a cell. Without a `fill` it is at rest."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setBrush(theme.faded(theme.CONTROL, 0.6) if fill is None else fill)
+    painter.setPen(QPen(QColor(theme.ACCENT), 1.5) if current else QPen(Qt.PenStyle.NoPen))
+    painter.drawRoundedRect(area, 5, 5)
+
+
 def paint_thumbnail(painter: QPainter, image: QImage, room: QRectF) -> QRectF:
     """Fit an image in a room, pixel for pixel, and say where it went."""
     ratio = painter.device().devicePixelRatioF()
@@ -36,16 +44,29 @@ def paint_crop(painter: QPainter, place: QRectF, crop: Crop, size: Size) -> None
     painter.drawPolygon(shape)
 
 
-class Card(QAbstractButton):
-    def __init__(self, caption: str, name: str) -> None:
+class Tile(QAbstractButton):
+    """A button that draws its own face."""
+
+    def __init__(self, name: str, height: int) -> None:
         super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setText(caption)
         self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFixedHeight(92)
+        self.setFixedHeight(height)
         self.current = False
+
+    def paint_ground(self, painter: QPainter) -> QRectF:
+        area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        is_pointed_at = self.isEnabled() and (self.underMouse() or self.hasFocus())
+        paint_tile(painter, area, QColor(theme.RAISED) if is_pointed_at else None, current=self.current)
+        return area
+
+
+class Card(Tile):
+    def __init__(self, caption: str, name: str) -> None:
+        super().__init__(name, 92)
+        self.setText(caption)
         self._image: QImage | None = None
         self._score, self._flawed = 0.0, False
 
@@ -58,13 +79,8 @@ class Card(QAbstractButton):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            is_pointed_at = self.isEnabled() and (self.underMouse() or self.hasFocus())
-            painter.setBrush(QColor(theme.RAISED) if is_pointed_at else theme.faded(theme.CONTROL, 0.6))
-            painter.setPen(QPen(QColor(theme.ACCENT), 1.5) if self.current else QPen(Qt.PenStyle.NoPen))
-            painter.drawRoundedRect(area, 5, 5)
+            area = self.paint_ground(painter)
             if not self._image:
                 return
             paint_thumbnail(painter, self._image, area.adjusted(4, 4, -4, -CAPTION_HEIGHT))

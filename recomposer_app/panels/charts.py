@@ -1,12 +1,13 @@
 """The small drawings of the composition report."""
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
 from engine import ATTRIBUTES, Composition
 from recomposer_app import theme
 from recomposer_app.canvas.guides import pattern_lines
+from recomposer_app.panels.cards import Tile
 
 CENTRE, MIDDLE = Qt.AlignmentFlag.AlignCenter, Qt.AlignmentFlag.AlignVCenter
 LINE = 19
@@ -92,19 +93,13 @@ class Attributes(QWidget):
                     painter.drawText(line, MIDDLE | Qt.AlignmentFlag.AlignRight, f"{100 * cropped:.0f} %")
 
 
-class Pattern(QAbstractButton):
+class Pattern(Tile):
     """A pattern's diagram with its weight. The heavier the pattern, the stronger its tint."""
 
     def __init__(self, name: str) -> None:
-        super().__init__()
-        self.name, self.current = name, False
-        self._strength = 0.0
-        self.setAccessibleName(name.capitalize())
+        super().__init__(name.capitalize(), 60)
+        self.name, self._strength = name, 0.0
         self.setToolTip(f"{name.capitalize()}: click to lay it over the photo")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFixedHeight(60)
 
     def present(self, composition: Composition | None, *, current: bool) -> None:
         self.current = current
@@ -114,15 +109,10 @@ class Pattern(QAbstractButton):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
-        diagram = QRectF(area.topLeft(), QSizeF(48, 32))
-        diagram.translate(int(area.width() - 48) // 2 + 0.5, 6.5)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            is_pointed_at = self.underMouse() or self.hasFocus()
-            painter.setBrush(QColor(theme.RAISED) if is_pointed_at else theme.faded(theme.CONTROL, 0.6))
-            painter.setPen(QPen(QColor(theme.ACCENT), 1.5) if self.current else QPen(Qt.PenStyle.NoPen))
-            painter.drawRoundedRect(area, 5, 5)
+            area = self.paint_ground(painter)
+            diagram = QRectF(area.topLeft(), QSizeF(48, 32))
+            diagram.translate(int(area.width() - 48) // 2 + 0.5, 6.5)
             painter.setPen(QColor(theme.TEXT))
             painter.setBrush(theme.faded(CROP_COLOUR, 0.6 * self._strength))
             painter.drawRect(diagram)

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
 W = TypeVar("W", bound=QWidget)
 
@@ -13,6 +13,12 @@ def named(widget: W, name: str) -> W:
     """Give a widget the name that a screen reader speaks."""
     widget.setAccessibleName(name)
     return widget
+
+
+def combo(name: str, *items: str) -> QComboBox:
+    box = named(QComboBox(), name)
+    box.addItems(items)
+    return box
 
 
 def row(wide: QWidget, narrow: QWidget) -> QHBoxLayout:
@@ -40,6 +46,19 @@ def menu_button(text: str, menu: QMenu) -> QToolButton:
     button.setProperty("role", "menu")
     button.setMenu(menu)
     return named(button, menu.title().replace("&", ""))
+
+
+class Caution(QLabel):
+    """A warning that takes room only while there is one."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", "warning")
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
 
 
 class OwnEnter(QObject):

@@ -13,8 +13,8 @@ from recomposer_app.panels.charts import AS_SHOT_COLOUR, CROP_COLOUR, Attributes
 from recomposer_app.panels.controls import action_button, row
 
 SMALL_PRINT = (
-    "The rating compares a frame with all photos; the crop score ranks crops of this one. "
-    "Ratings and attributes were learned from model-labelled ones, not from people’s."
+    "The rating compares a frame with all photos, unlike the crop score. "
+    "This report was learned from model-labelled ratings."
 )
 
 

@@ -5,38 +5,20 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLayout,
-    QLineEdit,
-    QSpinBox,
-    QTabBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QLineEdit, QTabBar, QVBoxLayout, QWidget
 
 from engine import Crop, ExportOptions, PhotoError, Size, check_destination, is_raw
 from engine.lightroom import Settings
 from recomposer_app import theme
 from recomposer_app.opening import SAMPLE, pictures_folder
 from recomposer_app.panels.controls import named, row
+from recomposer_app.panels.copy_fields import FORMATS, MASTER, PURPOSES, CopyFields
 from recomposer_app.panels.export_lightroom import LightroomPage
 from recomposer_app.panels.export_size import Sizing
 from recomposer_app.panels.folders import FolderField
 from recomposer_app.panels.questions import confirm
 from recomposer_app.preferences import Preferences
 
-FORMATS = {"JPEG": (".jpg", ".jpeg"), "PNG": (".png",), "TIFF": (".tif", ".tiff"), "WebP": (".webp",)}
-LOSSY = ("JPEG", "WebP")
-MASTER, WEB = "Master", "For the web"
-PURPOSES = {
-    MASTER: "Keeps the colour profile and capture data, and the bit depth where the format can.",
-    WEB: "An sRGB JPEG. Location and serial numbers are removed; copyright is kept.",
-}
 SOFT_BELOW_PPI = 150
 
 
@@ -58,11 +40,6 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._preferences, self._source, self._size, self._crop = preferences, source, size, crop
-        # What the user chose is kept apart from what a social preset forces, and comes back after one.
-        self._chosen = {
-            "purpose": preferences.get("export/purpose", MASTER),
-            "format": preferences.get("export/format", "JPEG"),
-        }
 
         tag = aspect.replace(":", "x") if ":" in aspect else "crop"
         self.name = named(QLineEdit(f"{source.stem}-{tag}"), "File name")
@@ -70,13 +47,10 @@ class ExportDialog(QDialog):
         self._beside = beside = pictures_folder() if source == SAMPLE else source.parent
         self.folder = FolderField("Folder")
         self.folder.text.setText(preferences.get("export/folder", "") or str(beside))
-        self.purpose, self.format = named(QComboBox(), "Purpose"), named(QComboBox(), "Format")
-        self.purpose.addItems(list(PURPOSES))
-        self.format.addItems(list(FORMATS))
-        self.quality = named(QSpinBox(minimum=1, maximum=100, prefix="Quality "), "Quality")
-        self.quality.setValue(preferences.get("export/quality", ExportOptions().quality))
-        self.keep_date = QCheckBox("Give the copy the original’s file date")
-        self.keep_date.setChecked(preferences.get("export/keep_date", False))
+        self.copy = copy = CopyFields(self, *FORMATS)
+        copy.choose(purpose=preferences.get("export/purpose", MASTER), format=preferences.get("export/format", "JPEG"))
+        copy.quality.setValue(preferences.get("export/quality", ExportOptions().quality))
+        copy.keep_date.setChecked(preferences.get("export/keep_date", False))
         self._unrendered = _unrendered(xmp)
         self.meaning, self.result_line = theme.label(role="muted", wrap=True), theme.label()
         self.caution = theme.label(role="warning", wrap=True)
@@ -87,16 +61,16 @@ class ExportDialog(QDialog):
         buttons.accepted.connect(self._check)
         buttons.rejected.connect(self.reject)
 
-        self._copy = QWidget()
-        self._form = form = QFormLayout(self._copy, verticalSpacing=9, horizontalSpacing=14)
+        self._copy_page = QWidget()
+        self._form = form = QFormLayout(self._copy_page, verticalSpacing=9, horizontalSpacing=14)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Name", row(self.name, self.suffix))
         form.addRow("Folder", self.folder)
-        form.addRow("Purpose", self.purpose)
+        form.addRow("Purpose", self.copy.purpose)
         form.addRow("", self.meaning)
-        form.addRow("Format", row(self.format, self.quality))
+        form.addRow("Format", row(self.copy.format, self.copy.quality))
         self.sizing = Sizing(form, preferences, crop, size)
-        form.addRow("", self.keep_date)
+        form.addRow("", self.copy.keep_date)
         form.addRow("Result", self.result_line)
         form.addRow("", self.caution)
 
@@ -112,44 +86,33 @@ class ExportDialog(QDialog):
         column.setContentsMargins(20, 8, 20, 14)
         column.setSpacing(12)
         column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        for part in (self.tabs, self._copy, self.lightroom, buttons):
+        for part in (self.tabs, self._copy_page, self.lightroom, buttons):
             column.addWidget(part)
-        for page in (self._copy, self.lightroom):
+        for page in (self._copy_page, self.lightroom):
             page.setFixedWidth(self.fontMetrics().averageCharWidth() * 78)
 
-        self.purpose.textActivated.connect(partial(self._choose, "purpose"))
-        self.format.textActivated.connect(partial(self._choose, "format"))
-        for signal in (self.sizing.changed, self.name.textChanged, self.folder.changed):
+        for signal in (copy.changed, self.sizing.changed, self.name.textChanged, self.folder.changed):
             signal.connect(self._refresh)
         self._turn_page()
 
     @property
     def destination(self) -> Path:
-        name, suffixes = self.name.text().strip(), FORMATS[self.format.currentText()]
+        name, suffixes = self.name.text().strip(), FORMATS[self.copy.format.currentText()]
         folder = self.folder.path(self._beside) or self._beside
         return folder / (name if name.lower().endswith(suffixes) else name + suffixes[0])
 
     def options(self) -> ExportOptions:
         return replace(
             self.sizing.options(),
-            quality=self.quality.value(),
-            web=self.purpose.currentText() == WEB,
-            keep_date=self.keep_date.isChecked(),
+            quality=self.copy.quality.value(),
+            web=self.copy.is_for_web,
+            keep_date=self.copy.keep_date.isChecked(),
         )
 
-    def _choose(self, what: str, text: str) -> None:
-        self._chosen[what] = text
-        self._refresh()
-
     def _refresh(self) -> None:
-        self.purpose.setCurrentText(WEB if self.sizing.is_for_web else self._chosen["purpose"])
-        self.purpose.setEnabled(not self.sizing.is_for_web)
-        is_web = self.purpose.currentText() == WEB
-        self.format.setCurrentText("JPEG" if is_web else self._chosen["format"])
-        self.format.setEnabled(not is_web)
-        self.quality.setEnabled(self.format.currentText() in LOSSY)
-        self.meaning.setText(PURPOSES[self.purpose.currentText()])
-        self.suffix.setText(FORMATS[self.format.currentText()][0])
+        self.copy.force_web(self.sizing.is_for_web)
+        self.meaning.setText(PURPOSES[self.copy.purpose.currentText()])
+        self.suffix.setText(FORMATS[self.copy.format.currentText()][0])
         try:
             options = self.options()
         except ValueError as error:
@@ -173,7 +136,7 @@ class ExportDialog(QDialog):
 
     def _turn_page(self) -> None:
         for_lightroom = bool(self.tabs.currentIndex())
-        self._copy.setVisible(not for_lightroom)
+        self._copy_page.setVisible(not for_lightroom)
         self.lightroom.setVisible(for_lightroom)
         self.export_button.setText("Write the Crop" if for_lightroom else "Export")
         self._refresh()
@@ -208,10 +171,10 @@ class ExportDialog(QDialog):
         folder = self.destination.parent
         choices = {
             "folder": "" if folder == self._beside else str(folder),
-            "quality": self.quality.value(),
-            "keep_date": self.keep_date.isChecked(),
+            "quality": self.copy.quality.value(),
+            "keep_date": self.copy.keep_date.isChecked(),
         }
-        for name, value in (choices | self._chosen).items():
+        for name, value in (choices | self.copy.chose).items():
             self._preferences.set(f"export/{name}", value)
         self.sizing.remember()
         self.confirmed.emit(self.destination, replace(self.options(), overwrite=overwrite))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from engine import Crop, PhotoError, check_destination
 from engine.lightroom import STEPS_AFTER, STEPS_BEFORE, Settings, xmp_destination
 from recomposer_app import reframing, theme
+from recomposer_app.panels.controls import Caution
 from recomposer_app.panels.folders import FolderField
 from recomposer_app.panels.questions import confirm
 from recomposer_app.panels.steps import Steps
@@ -25,8 +26,7 @@ class LightroomPage(QWidget):
         self._replaces = bool(settings.bounds and not reframing.same(settings.bounds, crop))
         self.folder = FolderField("Folder for the copy")
         self.folder.text.setText(str(beside / preferences.get("export/lightroom_folder", "Lightroom")))
-        self.meaning, self.caution = theme.label(wrap=True), theme.label(role="warning", wrap=True)
-        self.caution.hide()
+        self.meaning, self.caution = theme.label(wrap=True), Caution()
         self.is_possible = True
 
         column = QVBoxLayout(self)
@@ -68,8 +68,7 @@ class LightroomPage(QWidget):
                 check_destination(destination, overwrite=True, source=self._source)
             except PhotoError as error:
                 if destination.parent.exists():
-                    self.caution.setText(f"{destination.name}: {error.cause}.")
-                    self.caution.show()
+                    self.caution.say(f"{destination.name}: {error.cause}.")
                     return
             if self._replaces:
                 losses.append(f"{self._source.name} holds a crop of yours. Replace it in the copy?")

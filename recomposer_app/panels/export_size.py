@@ -1,13 +1,14 @@
 """The rows of the export dialog that decide the size: in pixels, by preset, or on paper."""
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QHBoxLayout, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QHBoxLayout, QSpinBox
 
 from engine import Crop, ExportOptions, Size, size_at
 from engine.edits import aspects
 from engine.edits.aspects import Preset, PrintPreset, ScreenPreset
 from recomposer_app import theme
-from recomposer_app.panels.controls import named
+from recomposer_app.panels.controls import combo, named
+from recomposer_app.panels.copy_fields import long_edge_field
 from recomposer_app.preferences import Preferences
 
 FULL, LONG_EDGE, PAPER = "Full size", "Long edge", "Print at any size"
@@ -25,14 +26,12 @@ class Sizing(QObject):
         self._presets = {_title(preset): preset for preset in offered if aspects.suits(preset, self._ratio)}
         self._inches = preferences.get("export/print_inches", 12.0)  # of the long side
 
-        self.choice = named(QComboBox(), "Size")
-        self.choice.addItems([FULL, LONG_EDGE, *self._presets, PAPER])
-        self.long_edge = named(QSpinBox(minimum=1, maximum=65500, suffix=" px"), "Long edge")
-        self.long_edge.setValue(preferences.get("export/long_edge", 2048))
+        self.choice = combo("Size", FULL, LONG_EDGE, *self._presets, PAPER)
+        self.long_edge = long_edge_field()
+        self.long_edge.setValue(preferences.get("export/long_edge", self.long_edge.value()))
         self.paper_width = named(QDoubleSpinBox(minimum=0.01, maximum=9999), "Print width")
         self.paper_height = named(QDoubleSpinBox(minimum=0.01, maximum=9999), "Print height")
-        self.unit = named(QComboBox(), "Unit")
-        self.unit.addItems(list(PER_INCH))
+        self.unit = combo("Unit", *PER_INCH)
         self.unit.setCurrentText(preferences.get("export/unit", "in"))
         self.resample = QCheckBox("Resample to")
         self.resample.setChecked(preferences.get("export/resample", False))

@@ -3,60 +3,32 @@
 import html
 from pathlib import Path
 
-from PySide6.QtCore import (
-    QEvent,
-    QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QRectF,
-    QSize,
-    QStringListModel,
-    Qt,
-)
-from PySide6.QtGui import (
-    QColor,
-    QHelpEvent,
-    QImage,
-    QMouseEvent,
-    QPainter,
-    QPen,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QListView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QToolTip,
-)
+from PySide6.QtCore import QEvent, QModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from engine import PhotoError
+from engine.edits import Uncropped
 from recomposer_app import theme
-from recomposer_app.panels.cards import paint_crop, paint_thumbnail
+from recomposer_app.panels.cards import paint_crop, paint_thumbnail, paint_tile
+from recomposer_app.panels.photo_list import Index, PhotoList, Select
 from recomposer_app.sentences import state_of
 from recomposer_app.session import Session
 from recomposer_app.thumbnails import Thumbnails
 
 CELL = QSize(100, 72)
 AHEAD = 6  # photos read beyond those in view
-Index = QModelIndex | QPersistentModelIndex
-Select = QItemSelectionModel.SelectionFlag
 
 
-class Filmstrip(QListView):
+class Filmstrip(PhotoList):
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         self.thumbnails, self._session, self._is_selecting = thumbnails, session, False
-        super().__init__(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)
-        self.setAccessibleName("Filmstrip")
+        super().__init__("Filmstrip")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(CELL.height() + 10)
-        self._names = QStringListModel(self)  # Qt's own model: laying out thousands of rows never enters Python
-        self.setModel(self._names)
         self.setItemDelegate(Cell(self, session, thumbnails))
         self.pressed.connect(self._press)
         self.horizontalScrollBar().valueChanged.connect(self._want_thumbnails)
@@ -67,15 +39,15 @@ class Filmstrip(QListView):
 
     @property
     def selected(self) -> list[Path]:
-        return [self._session.paths[row] for row in sorted(index.row() for index in self.selectedIndexes())]
+        return [self._session.paths[row] for row in self.selected_rows]
 
     def select_only_current(self) -> None:
-        self.selectionModel().setCurrentIndex(self._names.index(self._session.index), Select.ClearAndSelect)
+        self.select_only(self._session.index)
 
     def extend_selection(self, step: int) -> None:
         """Go to a neighbour, and add it to the selection."""
         row = self._session.index + step
-        self.selectionModel().select(self._names.index(row), Select.Select)
+        self.selectionModel().select(self.rows.index(row), Select.Select)
         self._session.go_to(row)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -98,14 +70,14 @@ class Filmstrip(QListView):
             self._session.go_to(index.row())
 
     def _list(self) -> None:
-        self._names.setStringList([path.name for path in self._session.paths])
+        self.rows.setStringList([path.name for path in self._session.paths])
 
     def _follow(self) -> None:
         row = self._session.index
-        if not self.selectionModel().isSelected(self._names.index(row)):
+        if not self.selectionModel().isSelected(self.rows.index(row)):
             self.select_only_current()
         for near in (row - 1, row + 1, row):
-            self.scrollTo(self._names.index(near))
+            self.scrollTo(self.rows.index(near))
         self._want_thumbnails()
 
     def _want_thumbnails(self) -> None:
@@ -121,6 +93,8 @@ class Cell(QStyledItemDelegate):
             "Edited": theme.icon("pencil", theme.ACCENT),
             "Accepted": theme.icon("check-bold", theme.GOOD),
             "From XMP": theme.icon("crop", theme.TEXT),
+            "Skipped": theme.icon("close", theme.TEXT),
+            "With borders": theme.icon("borders", theme.TEXT),
         }
         self._alert = theme.icon("alert-outline", theme.WARNING)
 
@@ -131,17 +105,16 @@ class Cell(QStyledItemDelegate):
         path, cell = self._session.paths[index.row()], QRectF(option.rect).adjusted(3, 5, -1, -1)
         found, framing = self._thumbnails.found.get(path), self._session.framing_of(path)
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        is_current = index.row() == self._session.index
-        painter.setPen(QPen(QColor(theme.ACCENT), 1.5) if is_current else QPen(Qt.PenStyle.NoPen))
-        is_selected = self._view.selectionModel().isSelected(index)
-        painter.setBrush(QColor(theme.DISABLED) if is_selected else theme.faded(theme.CONTROL, 0.6))
-        painter.drawRoundedRect(cell, 4, 4)
+        fill = QColor(theme.DISABLED) if self._view.selectionModel().isSelected(index) else None
+        paint_tile(painter, cell, fill, current=index.row() == self._session.index)
         if isinstance(found, PhotoError):
             self._alert.paint(painter, cell.adjusted(22, 22, -22, -22).toRect())
         elif isinstance(found, QImage):
             place = paint_thumbnail(painter, found, cell.adjusted(4, 4, -4, -4))
-            if framing:
+            uncropped = self._session.uncropped_of(path)
+            if uncropped is Uncropped.SKIP:
+                painter.fillRect(place, theme.faded(theme.SURROUND, 0.8))
+            elif framing and not uncropped:
                 paint_crop(painter, place, framing.crop, (found.width(), found.height()))
             if icon := self._badges.get(state_of(self._session, path)):
                 badge = QRectF(cell.right() - 20, cell.bottom() - 20, 18, 18)
@@ -156,7 +129,8 @@ class Cell(QStyledItemDelegate):
             return False
         path = self._session.paths[index.row()]
         found, framing = self._thumbnails.found.get(path), self._session.framing_of(path)
-        state = f"{self._session.aspect_of(path)} · {state_of(self._session, path)}" if framing else "not cropped yet"
+        is_begun = framing or self._session.uncropped_of(path)
+        state = f"{self._session.aspect_of(path)} · {state_of(self._session, path)}" if is_begun else "not cropped yet"
         text = f"{path.name}\n{found.cause if isinstance(found, PhotoError) else state}"
         # Qt guesses whether a tooltip is markup, so it is made to be, and the name is escaped.
         QToolTip.showText(event.globalPos(), f'<p style="white-space: pre">{html.escape(text)}</p>', view)

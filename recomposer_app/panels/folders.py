@@ -17,9 +17,9 @@ class FolderField(QWidget):
         super().__init__()
         self.text = named(QLineEdit(), name)
         self.text.textChanged.connect(self.changed)
-        browse = named(QPushButton("Choose…", autoDefault=False), f"Choose the {name.lower()}")
-        browse.clicked.connect(self._browse)
-        self.setLayout(layout := row(self.text, browse))
+        button = named(QPushButton("Choose…", autoDefault=False), f"Choose the {name.lower()}")
+        button.clicked.connect(self.browse)
+        self.setLayout(layout := row(self.text, button))
         layout.setContentsMargins(0, 0, 0, 0)
 
     def path(self, beside: Path) -> Path | None:
@@ -27,7 +27,8 @@ class FolderField(QWidget):
         text = self.text.text()
         return beside / os.path.expanduser(text) if text.strip() else None  # noqa: PTH111 (Path's raises on "~nobody")
 
-    def _browse(self) -> None:
+    def browse(self) -> None:
         start = self.text.text() or str(pictures_folder())
         if name := QFileDialog.getExistingDirectory(self, self.text.accessibleName(), start):
             self.text.setText(name)
+            self.text.setModified(True)

@@ -7,12 +7,13 @@ from recomposer_app.actions import Actions
 from recomposer_app.critique import Critique
 from recomposer_app.display import Display
 from recomposer_app.editor import Editor
-from recomposer_app.panels.held_crop import HeldCrop
 from recomposer_app.panels.remarks import Remarks
+from recomposer_app.panels.situation import Situation
 from recomposer_app.panels.steering import SteeringPanel
 from recomposer_app.panels.suggestions import Score, Suggestions
 from recomposer_app.panels.taste_row import TasteRow
 from recomposer_app.panels.why import Why
+from recomposer_app.sentences import on_the_lightroom_crop, on_the_review
 from recomposer_app.tastes import Tastes
 
 CRITIQUE = 2
@@ -28,10 +29,10 @@ class SidePanel(QTabWidget):
         self.remarks = Remarks(editor, display)
         self.steering = SteeringPanel(editor, actions)
         taste = TasteRow(editor, tastes, actions)
-        self.held_crop = HeldCrop(editor, actions)
-        self.addTab(
-            _page([self.score, self.suggestions, self.held_crop, self.remarks], taste, self.steering), "Suggestions"
-        )
+        self.held_crop = Situation(editor, on_the_lightroom_crop, actions["Release the Lightroom Crop"], "muted")
+        self.uncropped = Situation(editor, on_the_review, actions["Crop It in Batches"], "warning")
+        crops = [self.score, self.suggestions, self.uncropped, self.held_crop, self.remarks]
+        self.addTab(_page(crops, taste, self.steering), "Suggestions")
         self.addTab(_page([Score(editor), Why(display, actions)]), "Why")
         self._critique_slot = QWidget()
         self.addTab(_page([self._critique_slot]), "Critique")

@@ -3,16 +3,16 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QWidget
 
 from engine import TIGHTEST, Steering
 from recomposer_app import theme
 from recomposer_app.actions import Actions
 from recomposer_app.editor import Editor
 from recomposer_app.panels.controls import OwnEnter, action_button
+from recomposer_app.panels.wishes import Megapixels, TextSpace
 
 SCALE_STEP = 0.1
-TEXT_SIDES = {None: "None", "left": "Left", "right": "Right", "top": "Top", "bottom": "Bottom"}
 
 
 def current_scale(editor: Editor) -> float:
@@ -36,17 +36,12 @@ class SteeringPanel(QWidget):
         self.tightness.setSingleStep(5)
         self.tightness.setAccessibleName("Looser or tighter")
         self.tightness.valueChanged.connect(lambda value: self._wish(scale=(100 - value) / 100))
-        self.megapixels = QDoubleSpinBox(decimals=1, maximum=500, suffix=" MP")
+        self.megapixels, self.text_space = Megapixels(), TextSpace()
         self.megapixels.setKeyboardTracking(False)
-        self.megapixels.setSpecialValueText("Any size")
-        self.megapixels.setAccessibleName("Minimum megapixels")
-        self.megapixels.valueChanged.connect(lambda value: self._wish(min_megapixels=value or None))
+        self.megapixels.valueChanged.connect(lambda: self._wish(min_megapixels=self.megapixels.wish))
         self.megapixels.editingFinished.connect(self._leave_megapixels)
         OwnEnter(self.megapixels)
-        self.text_space = QComboBox()
-        self.text_space.addItems(list(TEXT_SIDES.values()))
-        self.text_space.setAccessibleName("Space for text")
-        self.text_space.activated.connect(lambda index: self._wish(text_space=list(TEXT_SIDES)[index]))
+        self.text_space.activated.connect(lambda: self._wish(text_space=self.text_space.currentData()))
         for chooser in (self.tightness, self.text_space):
             chooser.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
@@ -84,6 +79,5 @@ class SteeringPanel(QWidget):
         with QSignalBlocker(self.tightness), QSignalBlocker(self.megapixels):
             if self._editor.settled and not self.tightness.isSliderDown():
                 self.tightness.setValue(round((1 - current_scale(self._editor)) * 100))
-            if self.megapixels.value() != (steering.min_megapixels or 0):  # setting it would wipe a half-typed number
-                self.megapixels.setValue(steering.min_megapixels or 0)
-        self.text_space.setCurrentIndex(list(TEXT_SIDES).index(steering.text_space))
+            self.megapixels.present(steering)
+        self.text_space.present(steering)

@@ -24,6 +24,7 @@ from recomposer_app.panels.questions import confirm
 from recomposer_app.taste.chooser import DEFAULT
 from recomposer_app.taste.lesson import Lesson
 from recomposer_app.taste.pairs import Pairs, Pictured
+from recomposer_app.wording import capitalised
 from recomposer_app.workers import Workers
 
 _NAME = Qt.ItemDataRole.UserRole
@@ -68,12 +69,13 @@ class TasteDialog(QDialog):
         self.finished.connect(self.lesson.stop)
 
     def begin(self, folder: Path | None) -> None:
-        if folder and not self.lesson.folder.text():
-            self.lesson.folder.setText(str(folder))
+        field = self.lesson.folder.text
+        if folder and not field.isModified():
+            field.setText(str(folder))
         self._list(self._in_use)
         self.open()
         self.lesson.button.setDefault(True)
-        (self.lesson.name if self.lesson.folder.text() else self.lesson.folder).setFocus()
+        (self.lesson.name if field.text() else field).setFocus()
 
     @property
     def _selected(self) -> str | None:
@@ -132,8 +134,7 @@ class TasteDialog(QDialog):
         return self.pairs.present(pictured)
 
     def _say(self, message: str) -> None:
-        """The engine's messages begin in lower case, to follow "Error:"."""
-        self.account.setPlainText(message[:1].upper() + message[1:])
+        self.account.setPlainText(capitalised(message))
         self.pairs.present(())
 
     def _show_learned(self, learned: Learned, pictured: list[Pictured]) -> None:

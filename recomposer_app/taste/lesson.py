@@ -1,18 +1,18 @@
 """The form that learns a taste, off the UI thread."""
 
-import os
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QLineEdit, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QProgressBar, QPushButton, QWidget
 
 from engine import PhotoError, Recomposer, TasteError
 from engine.taste import Learned, check_name, has_taste, learn
+from recomposer_app.opening import pictures_folder
 from recomposer_app.panels.controls import named, row
+from recomposer_app.panels.folders import FolderField
 from recomposer_app.panels.questions import confirm
 from recomposer_app.taste.pairs import Pictured
 from recomposer_app.workers import Job, Workers
@@ -42,13 +42,11 @@ class Lesson(QWidget):
     def __init__(self, recomposer: Recomposer, workers: Workers) -> None:
         super().__init__()
         self._recomposer, self._lane, self._progress = recomposer, workers.lane(), _Progress()
-        self.folder = named(
-            QLineEdit(placeholderText="Photos that you cropped in Lightroom, or by hand here"), "Folder"
-        )
-        self.name = named(QLineEdit(placeholderText="Weddings"), "Name")
-        self.subfolders = QCheckBox("With subfolders")
+        self.folder = FolderField("Folder to learn from")
+        self.folder.text.setPlaceholderText("Photos that you cropped in Lightroom, or by hand here")
+        self.name = named(QLineEdit(placeholderText="A name for it, such as Weddings"), "Name")
+        self.subfolders = QCheckBox("Include subfolders")
         self.subfolders.setChecked(True)
-        self._browse = QPushButton("Choose…", autoDefault=False)
         self.button = QPushButton()
         self.button.setProperty("role", "primary")
         self.bar = named(QProgressBar(), "Photos read")
@@ -59,25 +57,19 @@ class Lesson(QWidget):
 
         form = QFormLayout(self, verticalSpacing=8, horizontalSpacing=14)
         form.setContentsMargins(0, 0, 0, 0)
-        form.addRow("Folder", place := row(self.folder, self._browse))
-        place.addWidget(self.subfolders)
+        form.addRow("Folder", row(self.folder, self.subfolders))
         form.addRow("Name", go := row(self.name, self.button))
         go.addWidget(self.bar, 1)
 
         self._ticks = QTimer(self, interval=_TICK_MS)
         self._ticks.timeout.connect(self._refresh)
-        self._browse.clicked.connect(self._ask_for_folder)
         self.button.clicked.connect(lambda: self.stop() if self._lane.busy else self._check())
-        for signal in (self.folder.textChanged, self.name.textChanged, self._lane.idle):
+        for signal in (self.folder.changed, self.name.textChanged, self._lane.idle):
             signal.connect(self._refresh)
         self._refresh()
 
     def stop(self) -> None:
         self._progress.stopped = True
-
-    def _ask_for_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Learn From Folder", self.folder.text()):
-            self.folder.setText(name)
 
     def _check(self) -> None:
         name = self.name.text()
@@ -90,7 +82,8 @@ class Lesson(QWidget):
         return self._start(False)
 
     def _start(self, overwrite: bool) -> None:
-        folder = Path(os.path.expanduser(self.folder.text()))  # noqa: PTH111 (Path's raises on "~nobody")
+        folder = self.folder.path(pictures_folder())
+        assert folder
         self._progress = _Progress()
         lesson = partial(
             learn,
@@ -114,10 +107,10 @@ class Lesson(QWidget):
 
     def _refresh(self) -> None:
         busy = self._lane.busy
-        for field in (self.folder, self.name, self.subfolders, self._browse):
+        for field in (self.folder, self.name, self.subfolders):
             field.setEnabled(not busy)
         self.button.setText("Stop" if busy else "Learn")
-        self.button.setEnabled(bool(self.folder.text() and self.name.text().strip()))
+        self.button.setEnabled(bool(self.folder.text.text().strip() and self.name.text().strip()))
         self.bar.setVisible(busy)
         self.bar.setMaximum(self._progress.total)
         self.bar.setValue(self._progress.done)

@@ -58,6 +58,7 @@ class Pairs(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for row, label in enumerate(_ROWS):
                 self._write(painter, QRectF(0, row * height, _LABEL_WIDTH, height), label)
+            self._write(painter, QRectF(0, self.height() - CAPTION_HEIGHT, _LABEL_WIDTH, CAPTION_HEIGHT), "Overlap")
             for column, each in enumerate(self.shown):
                 pair, left = each.pair, _LABEL_WIDTH + column * width
                 for row, crop in enumerate((pair.theirs, pair.before, pair.after)):

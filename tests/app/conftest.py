@@ -105,7 +105,7 @@ class User:
         self.return_to_window()
 
     def answer(self, text):
-        box = next(box for box in self.window.findChildren(QMessageBox) if box.isVisible())
+        box = next(box for box in QApplication.topLevelWidgets() if isinstance(box, QMessageBox) and box.isVisible())
         question = box.text()
         self.click(next(button for button in box.buttons() if button.text().replace("&", "") == text))
         return question

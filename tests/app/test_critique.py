@@ -143,6 +143,24 @@ def test_no_arrow_that_could_be_applied_argues_with_a_suggestion(editing, critic
     assert "one of the suggestions" in panel(editing).advice.text() and not panel(editing).apply.isVisible()
 
 
+@pytest.mark.parametrize(
+    ("direction", "wish", "cost"),
+    [
+        ("left", {"keep": Crop(0.6, 0.4, 0.69, 0.5)}, "region to keep"),
+        ("left", {"leave_out": Crop(0.1, 0.4, 0.28, 0.5)}, "region to leave out"),
+        ("zoom-in", {"min_megapixels": 0.05}, "0.05 megapixels"),
+        ("left", {"keep": Crop(0.25, 0.4, 0.5, 0.5), "leave_out": Crop(0.6, 0.4, 0.9, 0.5), "min_megapixels": 9}, ""),
+    ],
+)
+def test_no_hint_goes_against_the_steering(editing, critic, direction, wish, cost):
+    critic.direction, before = direction, editing.session.crop
+    editing.session.wish(**wish)
+    editing.press("C")
+    assert cost in panel(editing).detail.text() and bool(editing.canvas.arrow) != bool(cost)
+    editing.press("Shift+N")
+    assert (editing.session.crop == before) == bool(cost)
+
+
 def test_past_the_edge_it_is_hatched_advice_for_the_next_shot(editing, critic):
     critic.direction, critic.magnitude = "up", 0.4
     editing.press("0")

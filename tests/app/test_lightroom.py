@@ -135,7 +135,7 @@ def test_a_raw_gets_a_sidecar_and_is_rendered_only_when_the_user_says_so(user, r
 def test_an_export_can_keep_the_file_s_date(editing):
     os.utime(editing.session.path, (1e9, 1e9))
     dialog = editing.begin_export()
-    dialog.keep_date.setChecked(True)
+    dialog.copy.keep_date.setChecked(True)
     destination = dialog.destination
     editing.finish_export(dialog)
     assert destination.stat().st_mtime == 1e9

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine import Crop, Steering
-from engine.edits import Edits, Framing, Identity, State
+from engine.edits import Edits, Framing, Identity, SavedEdits, State
 from engine.edits.tables import VERSION
 from recomposer_app.store import EditStore
 
@@ -63,6 +63,19 @@ def test_undoing_back_to_a_suggestion_is_saved(new_store):
     store.save(PHOTO, EDITS)
     store.save(PHOTO, undone)
     assert new_store().load(PHOTO) == undone
+
+
+def test_thousands_of_edits_are_written_a_few_at_a_time_between_events(new_store, qtbot, monkeypatch):
+    sizes, save_all = [], SavedEdits.save_all
+    monkeypatch.setattr(SavedEdits, "save_all", lambda saved, due: sizes.append(len(due)) or save_all(saved, due))
+    store, photos = new_store(), [replace(PHOTO, path=Path(f"/photos/{number}.jpg")) for number in range(240)]
+    for photo in photos:
+        store.save_soon(photo, EDITS)
+    assert not sizes and store.load(photos[-1]) == EDITS
+    qtbot.waitUntil(lambda: sum(sizes) == len(photos), timeout=60_000)
+    assert max(sizes) <= 50 and new_store().load(photos[-1]) == EDITS
+    store.save_soon(photos[0], Edits("1:1"))
+    assert store.flush() and new_store().load(photos[0]) == Edits("1:1")
 
 
 def test_a_damaged_file_is_kept_and_saving_goes_on(new_store, path):

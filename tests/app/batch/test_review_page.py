@@ -119,6 +119,38 @@ def test_the_mouse_resizes_the_crop_in_the_large_photo_and_keeps_its_aspect(phot
     assert after.words == "Your crop"
 
 
+def test_an_adjusted_crop_is_scored(photographer, shoot, recomposer):
+    photographer.review(shoot, "1:1")
+    facts = photographer.page.details.facts
+    assert facts.text().endswith("crop score 4.0")
+    photographer.press("Alt+Shift+Up", "Alt+-")
+    (score,) = recomposer.analyze(shoot / "a.jpg").score([photographer.grid.current.crop])
+    assert facts.text().endswith(f"crop score {score:.1f}")
+
+
+def test_the_next_doubtful_photo_may_be_at_another_aspect(photographer, shoot):
+    photographer.review(shoot, "1:1", "4:5", doubtful=("c.jpg",))
+    photographer.press("Return", "D")
+    assert (photographer.grid.target, photographer.grid.current.path.name) == ("4x5", "c.jpg")
+    photographer.press("Return", "D")
+    assert photographer.page.notices.texts == ["No doubtful photo is left."]
+
+
+@pytest.mark.parametrize(("key", "state", "words"), [("Del", "Skipped", "skip"), ("0", "With borders", "borders")])
+def test_the_editor_shows_a_skip_or_borders_and_takes_them_back(photographer, user, shoot, key, state, words):
+    user.open(shoot)
+    user.press("Alt+3")
+    cropped = user.window.filmstrip.grab().toImage()
+    photographer.review(shoot, "1:1")
+    photographer.press(key)
+    user.return_to_window()
+    assert user.window.statusBar().place.text().startswith(state) and words in user.panel.uncropped.words.text()
+    assert user.window.filmstrip.grab().toImage() != cropped
+    user.click(user.panel.uncropped.button)
+    assert photographer.saved(shoot / "a.jpg", "1:1")[1] is None and not user.panel.uncropped.isVisible()
+    assert photographer.cells[0] == "a.jpg: Suggested"
+
+
 def test_a_pasted_crop_stays_inside_the_lightroom_crop(photographer, tmp_path):
     def choice(proposal):
         return Choice(proposal, proposal.picks["1x1"], photographer.user.session.edits_of(proposal.identity))

@@ -32,13 +32,14 @@ def midway(photographer, shoot, picture, monkeypatch):
 
 def test_the_editor_works_during_a_pause_and_the_run_then_goes_on(midway, user):
     assert midway.run.headline.text() == "Paused at 0 of 4 photos"
+    assert midway.window.windowTitle().startswith("Paused at 0 of 4")
     user.return_to_window()
     user.press("Right", "Alt+3", wait=False)
     user.until(lambda: user.editor.settled)
     assert (user.session.path.name, user.session.aspect) == ("b.jpg", "1:1")
     midway.click(midway.run.pause)
     assert midway.run.headline.text() == "Done: 4 photos"
-    assert len(midway.run.strip.shown) == 4
+    assert len(midway.run.sheet.shown) == 4
 
 
 def test_a_cancelled_run_says_what_is_left(midway):
@@ -55,6 +56,15 @@ def test_quitting_during_a_run_asks_and_then_stops_it_first(midway, user, shoot)
     user.until(lambda: not user.window.isVisible())
     assert not (midway.run.feed.running or midway.window.isVisible())
     assert not list(shoot.rglob("*.part"))
+
+
+def test_quitting_can_be_called_off(midway, user):
+    user.window.close()
+    question = midway.window.findChild(QMessageBox)
+    assert question.defaultButton().text() == "Keep Writing"
+    question.defaultButton().click()
+    midway.click(midway.run.pause)
+    assert user.window.isVisible() and midway.run.headline.text() == "Done: 4 photos"
 
 
 def test_a_failure_never_looks_like_a_success_and_names_stay_text(photographer, shoot, monkeypatch):
@@ -86,7 +96,7 @@ def test_a_full_disk_stops_the_run_with_that_cause(photographer, shoot, monkeypa
     photographer.open(shoot)
     photographer.click(photographer.setup.write_button)
     assert photographer.run.headline.text() == "Stopped after 1 of 4 photos"
-    assert photographer.run.cause.text().startswith("the disk is full")
+    assert photographer.run.cause.text().startswith("The disk is full")
 
 
 def test_an_xmp_run_gives_the_steps_in_lightroom_and_can_be_undone(photographer, user, shoot):

@@ -42,7 +42,7 @@ def test_a_selection_is_written_as_the_settings_say(photographer, shoot, tmp_pat
     settings = photographer.form
     settings.targets.findChild(QCheckBox).click()
     settings.out.text.setText(str(tmp_path / "prints"))
-    settings.format.setCurrentText("PNG")
+    settings.copy.format.setCurrentText("PNG")
     settings.size_choice.setCurrentIndex(1)
     settings.long_edge.setValue(100)
     settings.pattern.setText("{n}-{name}")
@@ -85,9 +85,7 @@ def test_raws_go_to_lightroom_unless_the_user_says_otherwise(photographer, shoot
     assert not settings.recipe().replace_crops
     assert all(steps.isVisible() for steps in setup.steps)
     photographer.window.resize(1256, 680)
-    photographer.choose("1:1", "4:5", "16:9")
-    assert "holds one crop" in setup.caution.text()
-    assert not setup.review_button.isEnabled()
+    photographer.user.wait()
     assert (photographer.window.width(), setup.findChild(QScrollArea).verticalScrollBar().maximum()) == (1256, 0)
 
     settings.output.setCurrentText(form.COPIES)
@@ -97,6 +95,54 @@ def test_raws_go_to_lightroom_unless_the_user_says_otherwise(photographer, shoot
     settings.render_edited.click()
     assert settings.recipe().render_edited_raws
     assert not setup.caution.isVisible()
+
+
+def test_raws_at_three_aspects_are_one_click_from_being_delivered(photographer, shoot, edited_raw):
+    photographer.open(edited_raw)
+    setup, ways = photographer.setup, photographer.setup.raw_aspects
+    photographer.choose("4:5", "16:9")
+    photographer.click(ways.keep_one)
+    assert photographer.form.recipe().targets == (Target("4:5"),) and not ways.isVisible()
+    photographer.choose("1:1", "4:5", "16:9")
+    assert not setup.write_button.isEnabled() and "edits for 1 RAW" in ways.developing.text()
+    photographer.form.size_choice.setCurrentIndex(1)
+    photographer.form.long_edge.setValue(100)
+    photographer.click(ways.develop)
+    photographer.click(setup.write_button)
+    assert {path.parent.name for path in shoot.rglob("raw.jpg")} == {"1x1", "4x5", "16x9"}
+
+
+@pytest.mark.parametrize("opened", [True, False])
+def test_the_last_shoot_is_taken_up_as_it_was_left_and_another_is_not(photographer, user, shoot, tmp_path, opened):
+    photographer.open(shoot)
+    photographer.form.out.text.setText(str(tmp_path / "client"))
+    photographer.form.output.setCurrentText(form.COPIES)
+    photographer.click(photographer.setup.write_button)
+    user.restart()
+    photographer.open(*[shoot] * opened)
+    photographer.click(photographer.setup.write_button)
+    assert photographer.run.headline.text() == "Nothing needed writing"
+
+    photographer.click(photographer.run.back_button)
+    settings = photographer.form
+    assert not settings.recipe().raws_as_xmp
+    settings.stars.setCurrentIndex(3)
+    settings.replace_crops.click()
+    (other := tmp_path / "other").mkdir()
+    photographer.open(other) if opened else settings.source.text.setText(str(other))
+    recipe = settings.recipe()
+    assert (recipe.min_stars, recipe.replace_crops, recipe.raws_as_xmp) == (0, False, True)
+    assert photographer.setup.out == other / "Recomposed"
+
+
+def test_the_web_shows_jpeg_and_gives_the_chosen_format_back(photographer, shoot):
+    photographer.open(shoot)
+    copy = photographer.form.copy
+    copy.format.setCurrentText("TIFF")
+    copy.purpose.setCurrentText("For the web")
+    assert copy.format.currentText() == "JPEG" and photographer.form.example.text().endswith(".jpg")
+    copy.purpose.setCurrentText("Master")
+    assert photographer.form.recipe().format == "tif"
 
 
 def test_a_named_preset_brings_its_settings_back(photographer, user, shoot):

@@ -10,7 +10,6 @@ from recomposer_app.panels.export_dialog import ExportDialog
 
 def choose(box, text):
     box.setCurrentText(text)
-    box.textActivated.emit(text)
     assert box.currentText() == text
 
 
@@ -18,7 +17,7 @@ def test_export_writes_the_crop_beside_an_untouched_original(editing):
     source = editing.session.path
     original = source.read_bytes()
     dialog = editing.begin_export()
-    choose(dialog.format, "PNG")
+    choose(dialog.copy.format, "PNG")
     choose(dialog.sizing.choice, "Long edge")
     dialog.sizing.long_edge.setValue(100)
     editing.finish_export(dialog)
@@ -36,7 +35,7 @@ def test_a_social_preset_is_for_the_web(editing):
     assert dialog.options().web and "Enlarged" in dialog.caution.text()
     choose(dialog.sizing.choice, "Full size")
     assert not dialog.options().web
-    choose(dialog.format, "TIFF")
+    choose(dialog.copy.format, "TIFF")
     choose(dialog.sizing.choice, "Portrait post, 1080 × 1350")
     editing.finish_export(dialog)
     with Image.open(editing.session.path.with_name("a-4x5.jpg")) as copy:
