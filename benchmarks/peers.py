@@ -10,7 +10,7 @@ import rawpy
 from PIL import Image
 from smartcrop import SmartCrop
 
-from engine import Size, size_at
+from engine import Size, largest_crop, size_at
 
 LONG_EDGE, QUALITY = 2048, 92
 LIKE_OURS = 500
@@ -46,8 +46,11 @@ def attention_again(reduced: pyvips.Image, ratio: float) -> np.ndarray:
 
 
 def export(photo: Path, ratios: list[float], out: Path) -> None:
+    header = pyvips.Image.new_from_file(photo)
+    size = header.width, header.height
     for ratio in ratios:
-        _save(_thumbnail(photo, size_at(ratio, LONG_EDGE)), photo, out)
+        long_edge = min(LONG_EDGE, max(largest_crop(ratio, size).pixel_size(size)))  # never enlarged, as ours
+        _save(_thumbnail(photo, size_at(ratio, long_edge)), photo, out)
 
 
 def export_decoding_once(photo: Path, ratios: list[float], out: Path) -> None:
@@ -57,7 +60,7 @@ def export_decoding_once(photo: Path, ratios: list[float], out: Path) -> None:
 
 
 def _thumbnail(photo: Path, size: Size) -> pyvips.Image:
-    return pyvips.Image.thumbnail(photo, size[0], height=size[1], crop="attention", size="down")
+    return pyvips.Image.thumbnail(photo, size[0], height=size[1], crop="attention")
 
 
 def _save(image: pyvips.Image, photo: Path, out: Path) -> None:
