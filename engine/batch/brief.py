@@ -38,14 +38,18 @@ class Brief:
 
     @property
     def is_plain(self) -> bool:
-        """Whether its crops answer to nothing but the recipe, as those of a burst must."""
-        return self.steering == self.recipe.steering and not self.within
+        """Whether it is steered by the recipe alone, as the frames of a burst must be."""
+        return self.steering == self.recipe.steering
 
     def aspect(self, target: Target) -> str:
         return target.aspect_for(self.frame.pixel_size(self.item.size))
 
     def ratio(self, target: Target) -> float | None:
         return aspect_ratio(self.aspect(target), self.item.size)
+
+    def has_shape(self, crop: Crop, target: Target) -> bool:
+        ratio = self.ratio(target)
+        return ratio is None or math.isclose(ratio, crop.ratio(self.item.size), rel_tol=_SAME_SHAPE)
 
     def uncropped(self, target: Target) -> Uncropped | None:
         return self.edits.uncropped.get(shape(self.aspect(target), self.item.size))
@@ -63,8 +67,8 @@ class Brief:
         ratio = self.ratio(target)
         if ratio is None or self.recipe.writes_xmp(self.item.path):
             return own, Origin.LIGHTROOM
-        stretch = ratio / own.ratio(self.item.size)
-        if not math.isclose(stretch, 1, rel_tol=_SAME_SHAPE):
+        if not self.has_shape(own, target):
             return None
+        stretch = ratio / own.ratio(self.item.size)
         dx, dy = own.width * max(1 - stretch, 0) / 2, own.height * max(1 - 1 / stretch, 0) / 2
         return Crop(own.left + dx, own.top + dy, own.right - dx, own.bottom - dy, own.angle), Origin.LIGHTROOM

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.analysis import Analysis
 from engine.batch.planning import Item
+from engine.cropping.enclosure import Enclosure
 from engine.cropping.steering import Steering
 from engine.edits import Identity
 from engine.errors import PhotoError
@@ -61,11 +62,14 @@ def _are_alike(one: Identity, other: Identity) -> bool:
     return bool((a * b).sum() >= _ALIKE * np.sqrt((a * a).sum() * (b * b).sum()))
 
 
-def framed_like(before: Crop, best: Crop, analysis: Analysis, steering: Steering) -> Crop | None:
+def framed_like(
+    before: Crop, best: Crop, analysis: Analysis, steering: Steering, within: Crop | None = None
+) -> Crop | None:
     """The crop before, moved as little towards the `best` as will do. None if it would cost a face, or much score."""
     start, end = np.array(before.box), np.array(best.box)
     boxes = boxes_at(centres(start) + _STEPS * (centres(end) - centres(start)), sides(start))
-    crops = [replace(Crop(*box), angle=best.angle).fitted(analysis.size) for box in boxes]
+    moved = (replace(Crop(*box), angle=best.angle) for box in boxes)
+    crops = [Enclosure(within, analysis.size).fitted(crop) if within else crop.fitted(analysis.size) for crop in moved]
 
     faces = np.array([face.box for face in (*analysis.faces, *filter(None, [steering.keep]))]).reshape(-1, 4)
     to_keep = np.concatenate([faces, boxes_at(centres(faces), sides(faces) * _HEAD).clip(0, 1)])

@@ -4,7 +4,6 @@ A file is noted before it is written, with the digest of its bytes. So after a k
 exactly if its digest is in the record.
 """
 
-import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from typing import Self
 from engine.batch.journal import Journal
 from engine.batch.outcomes import BatchError, Result
 from engine.errors import PhotoError
-from engine.photo.writing import remove_parts, writing
+from engine.photo.writing import DiskFullError, digest_of, remove_parts, writing
 
 RECORDS = ".recomposer"
 
@@ -47,17 +46,6 @@ class Entry:
     result: Result | None = None
 
 
-def digest_of(content: Path | bytes) -> str:
-    """Empty for a file that cannot be read."""
-    if isinstance(content, bytes):
-        return hashlib.sha256(content).hexdigest()
-    with suppress(OSError):
-        if content.is_file():
-            with content.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    return ""
-
-
 class Ledger:
     """The files that still exist. Any number of threads may use it, but it is changed only while `held`."""
 
@@ -79,12 +67,17 @@ class Ledger:
         from filelock import FileLock, Timeout  # slow to import
 
         lock = FileLock(out / RECORDS / "lock", blocking=False, thread_local=False)
-        with writing(out / RECORDS):
-            (out / RECORDS).mkdir(parents=True, exist_ok=True)
-            try:
-                lock.acquire()
-            except Timeout:
-                raise BatchError(f"{out}: another batch is writing to this folder") from None
+        try:
+            with writing(out / RECORDS):
+                (out / RECORDS).mkdir(parents=True, exist_ok=True)
+                with suppress(Timeout):
+                    lock.acquire()
+        except DiskFullError:
+            raise
+        except PhotoError as error:
+            raise BatchError(f"{error.cause}. Choose another output folder") from error
+        if not lock.is_locked:
+            raise BatchError(f"{out}: another batch is writing to this folder")
         try:
             ledger = cls(out)
             ledger._clear_up()

@@ -1,14 +1,18 @@
-"""About how many bytes a photo takes while it is worked on."""
+"""About how many bytes a photo takes while it is worked on, and how the largest are kept within bounds."""
 
+import ctypes
 import math
+import platform
 
 from engine.batch.planning import Item
+from engine.batch.pool import MEMORY
 from engine.batch.recipe import Recipe, Target
 from engine.geometry import WHOLE, aspect_ratio, largest_crop
 from engine.photo import is_raw
 from engine.photo.formats.jpeg import scale_for
-from engine.photo.negative import reduction
+from engine.photo.negative import Negative, reduction
 
+_M_TRIM_THRESHOLD = -1  # of glibc's malloc.h
 _USUAL_SCALE = 0.75  # few suggestions are tighter, as a share of the largest crop's sides
 # Bytes a pixel. A JPEG is decoded reduced, a RAW is read at half size, and other formats are decoded whole.
 _TO_READ = {"JPEG": 1, "RAW": 6, "DNG": 6}
@@ -23,11 +27,24 @@ def memory_to_deliver(recipe: Recipe, item: Item) -> float:
         return memory_to_read(item) + 3 * item.length
     copy = max(math.prod(recipe.options(target, item.size).output_size(WHOLE, item.size)) for target in recipe.targets)
     if item.format == "JPEG":
-        return 3 * math.prod(item.size) / scale_for(expected_reduction(item, recipe), item.size) ** 2 + 10 * copy
+        return 3 * math.prod(item.size) / scale_for(_expected_reduction(item, recipe), item.size) ** 2 + 10 * copy
     return (20 if is_raw(item.path) else 12) * math.prod(item.size) + 16 * copy
 
 
-def expected_reduction(item: Item, recipe: Recipe) -> int:
+def negative_for(item: Item, recipe: Recipe) -> Negative:
+    """Decoded no more finely than its copies need. A RAW that strains the memory is lean, if they cannot show it."""
+    longest = max(max(recipe.options(target, item.size).output_size(WHOLE, item.size)) for target in recipe.targets)
+    hides_it = recipe.format not in ("png", "tif") and longest <= max(item.size) / 2
+    return Negative(item.path, _expected_reduction(item, recipe), hides_it and memory_to_deliver(recipe, item) > MEMORY)
+
+
+def stop_hoarding() -> None:
+    """glibc keeps up to 64 MB of freed memory for each thread, and the largest RAWs leave no room for that."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2**21)
+
+
+def _expected_reduction(item: Item, recipe: Recipe) -> int:
     """How many times smaller the photo can be decoded for all its copies, before their crops are known."""
 
     def of(target: Target) -> int:

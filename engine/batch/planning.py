@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cache
 from pathlib import Path
 
 from engine.batch.control import Control
@@ -13,11 +12,11 @@ from engine.batch.ledger import Entry, Ledger, Owner
 from engine.batch.names import folded, numbered
 from engine.batch.outcomes import cause_of, stopping
 from engine.batch.recipe import ONE_ASPECT, Recipe, Target
+from engine.batch.selection import Selection
 from engine.errors import PhotoError
 from engine.geometry import Crop, Size
 from engine.lightroom import read_settings, xmp_destination
-from engine.photo import find_photos, is_raw
-from engine.photo.facts import read_facts
+from engine.photo import is_raw, read_facts
 from engine.photo.failures import naming
 
 DEFAULT_OUT = "Recomposed"
@@ -63,13 +62,16 @@ def plan(
 
     Raises `BatchError` if the record of an output folder cannot be read.
     """
-    paths, control = [_absolute(source) for source in sources], control or Control()
-    root, out = _root(paths), Path(out).resolve() if out else default_out(paths)
+    selection, control = Selection.of(sources), control or Control()
+    root, out = selection.root, Path(out).resolve() if out else default_out(selection.paths)
+    unreadable: list[PhotoError] = []
     found = []
-    for photo in _photos(paths, root, out, recipe.recursive):
+    for photo in selection.photos(out, recipe.recursive, unreadable.append):
         if not control.may_go_on():
             return Plan(out, recipe, ())
-        found.append(photo if isinstance(photo, Item) else _examined(photo))
+        if not ((item := _examined(photo)).problem and selection.came_along(photo)):
+            found.append(item)
+    found += [Item(Path(error.path), error.cause) for error in unreadable]
     items = [item for item in found if item.problem or max(item.rating, 0) >= recipe.min_stars]
     items.sort(key=lambda item: item.captured or datetime.max)
     if len(recipe.targets) > 1 and any(recipe.writes_xmp(item.path) for item in items):
@@ -79,39 +81,13 @@ def plan(
 
 def default_out(sources: Iterable[str | os.PathLike[str]]) -> Path:
     """A folder among the photos."""
-    return _root([_absolute(source) for source in sources]) / DEFAULT_OUT
+    return Selection.of(sources).root / DEFAULT_OUT
 
 
 def slot(recipe: Recipe, target: Target, photo: Path) -> str:
     """Under one slot, a photo's file keeps its name from run to run, whichever other photos come and go."""
     kind = "xmp" if recipe.writes_xmp(photo) else recipe.output(Path(photo.name), target).suffix
     return f"{target.name}/{recipe.name_pattern}/{kind}"
-
-
-def _absolute(source: str | os.PathLike[str]) -> Path:
-    """A link to a photo keeps its own name."""
-    path = Path(source)
-    return path.resolve() if os.path.isdir(path) else path.parent.resolve() / path.name  # noqa: PTH112 (never raises)
-
-
-def _root(paths: list[Path]) -> Path:
-    if not paths:
-        raise ValueError("a batch needs a folder, or some photos")
-    return Path(os.path.commonpath([path if os.path.isdir(path) else path.parent for path in paths]))  # noqa: PTH112
-
-
-def _photos(paths: list[Path], root: Path, out: Path, recursive: bool) -> Iterator[Path | Item]:
-    """Without the output of this run and of earlier ones. A folder that cannot be read is an item that fails."""
-    errors: list[PhotoError] = []
-    chosen, written_in = set(paths), cache(lambda folder: set(Ledger(folder).entries))
-    out_is_apart = not any(path.is_relative_to(out) for path in paths)
-    for photo in find_photos(paths, recursive, on_error=errors.append):
-        if photo not in chosen:
-            folders = [folder for folder in photo.parents if folder.is_relative_to(root)]
-            if (out_is_apart and photo.is_relative_to(out)) or any(photo in written_in(each) for each in folders):
-                continue
-        yield photo
-    yield from (Item(Path(error.path), error.cause) for error in errors)
 
 
 def _examined(path: Path) -> Item:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import msgspec
@@ -15,6 +15,7 @@ from engine.errors import PhotoError
 from engine.photo import write_new
 from engine.photo.failures import naming
 from engine.photo.writing import writing
+from engine.taste import has_taste
 
 VERSION = 1
 _PRINT_PPI = 300
@@ -65,6 +66,8 @@ def save_preset(name: str, recipe: Recipe) -> None:
         raise PresetError(f"a preset needs a name of printable characters, not {name!r}")
     if _find(name, BUILT_IN):
         raise PresetError(f"“{name}” is built in: choose another name")
+    if recipe.taste and not has_taste(recipe.taste) and Path(recipe.taste).is_file():  # to be found from any folder
+        recipe = replace(recipe, taste=str(Path(recipe.taste).absolute()))
     saved = _read()
     saved.pop(_find(name, saved) or name, None)
     _write(saved | {name: msgspec.to_builtins(recipe)})

@@ -69,8 +69,8 @@ def _pick(brief: Brief, target: Target, analysis: Analysis, before: Crop | None)
     suggestions = analysis.suggest(aspect, steering=steering, angle=angle, within=within)
     best = suggestions[0]
     crop, origin = brief.settled(target) or (best.crop, Origin.SUGGESTED)
-    may_follow = origin is Origin.SUGGESTED and brief.is_plain
-    if before and may_follow and (alike := framed_like(before, best.crop, analysis, steering)):
+    may_follow = origin is Origin.SUGGESTED and brief.is_plain and before and brief.has_shape(before, target)
+    if before and may_follow and (alike := framed_like(before, best.crop, analysis, steering, within)):
         crop, origin = alike, Origin.BURST
 
     uncropped, doubted = brief.uncropped(target), list[str]()

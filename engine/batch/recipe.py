@@ -13,6 +13,7 @@ from engine.photo import ExportOptions, is_raw
 from engine.photo.formats import BY_SUFFIX
 
 FORMATS = ("jpg", "png", "tif", "webp")
+_SPELLINGS = {"jpeg": "jpg", "tiff": "tif"}
 ONE_ASPECT = "XMP holds one crop, so it takes one aspect"
 
 
@@ -87,6 +88,8 @@ class Recipe:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "targets", tuple(dict.fromkeys(self.targets)))
+        if self.format:
+            object.__setattr__(self, "format", _SPELLINGS.get(self.format.lower(), self.format.lower()))
         names = [target.name for target in self.targets]
         if not names:
             raise ValueError("a batch needs at least one aspect")

@@ -8,12 +8,12 @@ from dataclasses import astuple
 from itertools import islice
 from pathlib import Path
 
-from engine.batch.ledger import Entry, Ledger, digest_of
+from engine.batch.ledger import Entry, Ledger
 from engine.batch.names import numbered
 from engine.batch.outcomes import Outcome, Result, Status, stopping
 from engine.batch.planning import Plan
 from engine.errors import PhotoError
-from engine.photo.writing import DiskFullError, write_new
+from engine.photo.writing import DiskFullError, digest_of, write_new
 
 _COLUMNS = (
     "photo", "aspect", "outcome", "reason", "doubtful", "doubts", "score", "origin",

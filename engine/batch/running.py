@@ -9,16 +9,17 @@ from engine.batch.bursts import Bursts
 from engine.batch.control import Control
 from engine.batch.delivering import Run
 from engine.batch.ledger import Ledger
-from engine.batch.memory import memory_to_deliver
+from engine.batch.memory import memory_to_deliver, stop_hoarding
 from engine.batch.outcomes import BatchError, Outcome, stopping
 from engine.batch.planning import Plan
-from engine.batch.pool import in_order
+from engine.batch.pool import MEMORY, in_order
 from engine.batch.proposals import Decisions, Proposal
 from engine.batch.proposing import recomposer_for
 from engine.batch.report import write_report
 from engine.batch.undoing import close_run, open_run
 from engine.edits import SavedEdits
 from engine.errors import PhotoError
+from engine.photo import is_raw
 from engine.recomposer import Recomposer
 
 
@@ -37,12 +38,15 @@ def run_batch(
     if not plan.items:
         return
     recomposer, reviewed = recomposer_for(recomposer, plan), {proposal.path: proposal for proposal in proposals}
+    memory = partial(memory_to_deliver, plan.recipe)
+    if any(is_raw(item.path) and memory(item) > MEMORY for item in plan.items):
+        stop_hoarding()
     with stopping(), Ledger.held(plan.out) as ledger, closing(SavedEdits()) as saved:
         run = Run(recomposer, plan, decisions or {}, reviewed, saved, ledger, open_run(plan.out), Bursts(plan.items))
         write_report(plan, run.outcomes, ledger)  # or a kill would leave the last run's, which tells of success
         try:
             left = takewhile(lambda _: not run.stopped_by, plan.items)
-            yield from in_order(run.deliver, left, partial(memory_to_deliver, plan.recipe), control or Control())
+            yield from in_order(run.deliver, left, memory, control or Control())
             if run.stopped_by:
                 raise run.stopped_by
         except BaseException:

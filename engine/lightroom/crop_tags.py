@@ -10,7 +10,6 @@ from engine.geometry import Crop, turn
 from engine.photo.facts import Facts
 from engine.photo.failures import Refusal
 from engine.photo.metadata.xmp import CRS
-from engine.photo.orientation import Orientation
 
 ALREADY_APPLIED = CRS + "AlreadyApplied"
 HAS_CROP = CRS + "HasCrop"
@@ -57,7 +56,7 @@ class CropTags:
             with np.errstate(all="ignore"):
                 centre, half = (first + last) / 2, turn((last - first) / 2, -self.angle, facts.stored_size)
                 (left, top), (right, bottom) = centre - half, centre + half
-            crop = _inverse(facts.orientation).stored_crop(Crop(left, top, right, bottom, self.angle))
+            crop = facts.orientation.inverse.stored_crop(Crop(left, top, right, bottom, self.angle))
         except ValueError:
             raise Refusal(f"the crop is damaged: left, top, right, bottom and angle are {astuple(self)}") from None
         return crop if crop.is_inside(facts.size) else crop.fitted(facts.size)
@@ -79,7 +78,3 @@ class CropTags:
 def is_applied(values: Mapping[str, str]) -> bool:
     """Whether the photo is an export, whose pixels already show its crop and its develop settings."""
     return values.get(ALREADY_APPLIED) == "True"
-
-
-def _inverse(orientation: Orientation) -> Orientation:
-    return Orientation(True, orientation.flip_y, orientation.flip_x) if orientation.swap else orientation

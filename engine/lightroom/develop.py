@@ -8,7 +8,6 @@ from engine.photo.metadata import xmp
 from engine.photo.metadata.xmp import CRS, RDF, Element
 
 _CAMERA_DEFAULTS = "{http://ns.adobe.com/camera-raw-defaults/1.0/}"
-_SETTING = re.compile(r"\{http://ns\.adobe\.com/camera-raw-")
 
 # Sharpening, noise reduction and lens profiles are left out: their defaults depend on the camera.
 _RESTS_AT_ZERO = re.compile(
@@ -34,15 +33,6 @@ _UNTOUCHED = {
 }
 _LOCAL_EDITS = re.compile(r"\w+BasedCorrections|Retouch(Areas|Info)|RemoveAreas|RedEyeInfo")
 _DEFAULT_LOOK = "Adobe Color"
-
-
-def is_setting(name: str) -> bool:
-    """Whether a property is one of Camera Raw's: a develop setting, a default or a snapshot."""
-    return bool(_SETTING.match(name))
-
-
-def has_settings(values: Mapping[str, str]) -> bool:
-    return any(name.startswith(CRS) for name in values)
 
 
 def has_colour_edits(rdf: Element) -> bool:

@@ -3,14 +3,15 @@
 import struct
 
 from PIL.ExifTags import Base
-from PIL.TiffTags import BYTE
+from PIL.TiffTags import BYTE, SHORT
 
 from engine.photo.failures import Refusal
 from engine.photo.metadata import xmp
 from engine.photo.metadata.xmp import Element
+from engine.photo.orientation import Orientation
 
 
-def with_xmp(content: bytes, rdf: Element) -> bytes:
+def with_xmp(content: bytes, rdf: Element, orientation: Orientation | None = None) -> bytes:
     """The file with the packet and a new main directory at its end, and its old packet blanked."""
     order = "<" if content.startswith(b"II") else ">"
     is_big = b"+" in content[2:4]
@@ -29,9 +30,12 @@ def with_xmp(content: bytes, rdf: Element) -> bytes:
     packet = xmp.serialise(rdf)
     packet_start = len(content) + len(content) % 2  # offsets are even
     directory_start = packet_start + len(packet) + len(packet) % 2
-    if not is_big and directory_start + (len(entries) + 2) * entry.size >= 2**32:
+    if not is_big and directory_start + (len(entries) + 3) * entry.size >= 2**32:
         raise Refusal("with the crop, this TIFF would be over the format's limit of 4 GB")
     entries[Base.XMLPacket] = Base.XMLPacket, BYTE, len(packet), packet_start
+    if orientation and (orientation != Orientation() or Base.Orientation in entries):
+        (value,) = pointer.unpack(struct.pack(order + "H", orientation.exif).ljust(pointer.size, b"\0"))
+        entries[Base.Orientation] = Base.Orientation, SHORT, 1, value
 
     view = memoryview(content)
     return b"".join(

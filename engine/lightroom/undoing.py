@@ -1,14 +1,15 @@
 """Takes a written crop back, without destroying what Lightroom has changed since."""
 
-import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.lightroom import suggestions
 from engine.lightroom.crop_tags import CropTags
-from engine.lightroom.sidecars import read_sidecar, replace_sidecar
+from engine.lightroom.replacing import replace_sidecar
 from engine.photo.failures import naming
 from engine.photo.metadata import xmp
+from engine.photo.metadata.sidecars import read_sidecar
+from engine.photo.writing import digest_of
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,7 @@ def undo(written: Written) -> bool:
 
 
 def _undo_copy(path: Path, written: Written) -> bool:
-    with path.open("rb") as file:
-        untouched = hashlib.file_digest(file, "sha256").hexdigest() == written.digest
+    untouched = digest_of(path) == written.digest
     if untouched:
         path.unlink()
     return untouched
@@ -50,7 +50,7 @@ def _undo_sidecar(path: Path, written: Written) -> bool:
     sidecar = read_sidecar(path)
     if sidecar is None:
         return False
-    untouched = hashlib.sha256(sidecar.content).hexdigest() == written.digest
+    untouched = digest_of(sidecar.content) == written.digest
     if untouched and not written.backup:
         path.unlink()
         return True

@@ -1,6 +1,5 @@
 """Writes a crop for Lightroom: into the sidecar of a RAW, or into a copy of a JPEG, TIFF or DNG."""
 
-import hashlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,28 +9,25 @@ from engine.errors import PhotoError
 from engine.geometry import Crop
 from engine.lightroom import jpeg, suggestions, tiff
 from engine.lightroom.crop_tags import ALREADY_APPLIED, CropTags, is_applied
-from engine.lightroom.develop import has_settings, is_setting
-from engine.lightroom.settings import RATING, combined, ruling_sidecar, settings_of
-from engine.lightroom.sidecars import (
-    FOR_EXTENSION,
-    Sidecar,
-    check_unlocked,
-    free_backup_path,
-    read_sidecar,
-    replace_sidecar,
-    sidecar_path,
-    takes_sidecar,
-)
+from engine.lightroom.replacing import check_unlocked, free_backup_path, replace_sidecar
+from engine.lightroom.settings import RATING, settings_of
 from engine.lightroom.undoing import Written
 from engine.photo.facts import Facts, read_facts
 from engine.photo.failures import naming
 from engine.photo.metadata import xmp
-from engine.photo.metadata.xmp import CRS, TIFF, Element
-from engine.photo.orientation import Orientation
-from engine.photo.writing import check_destination, write_new
+from engine.photo.metadata.sidecars import (
+    FOR_EXTENSION,
+    Sidecar,
+    combined,
+    read_sidecar,
+    ruling_sidecar,
+    sidecar_path,
+    takes_sidecar,
+)
+from engine.photo.metadata.xmp import CRS, TIFF, Element, has_settings, is_setting
+from engine.photo.writing import check_destination, digest_of, write_new
 
 _COPIED_SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".tif", ".tiff", ".dng"})
-_WITH_XMP = {"JPEG": jpeg.with_xmp, "TIFF": tiff.with_xmp, "DNG": tiff.with_xmp}
 _NO_CROP = "a crop for Lightroom can be written only for RAW, JPEG, TIFF and DNG files, not {}: export it instead"
 # Settings that name no process may be taken for those of the oldest one, which renders the photo differently.
 _PROCESS_VERSION = "11.0"
@@ -106,7 +102,7 @@ class _Job:
         backup = free_backup_path(path) if sidecar else None
         changes = {name: [before.get(name), text] for name, text in after.items()}
         row = self._record(self.photo)
-        written = Written(str(path), False, str(backup) if backup else None, _digest(content), changes, row)
+        written = Written(str(path), False, str(backup) if backup else None, digest_of(content), changes, row)
         self._announce(written)
         if sidecar and backup:
             write_new(backup, sidecar.content)
@@ -116,12 +112,12 @@ class _Job:
         return written
 
     def into_copy(self, overwrite: bool) -> Written:
-        if self.facts.format not in _WITH_XMP:
+        if self.facts.format not in ("JPEG", "TIFF", "DNG"):
             raise PhotoError(self.photo, _NO_CROP.format(self.facts.format))
         check_destination(self.destination, overwrite, self.photo)
-        sidecar = ruling_sidecar(self.photo, self.facts)
+        sidecar = ruling_sidecar(self.photo, self.facts.xmp)
         kept = self._keeps(sidecar)
-        rdf = combined(self.facts, sidecar)
+        rdf = combined(self.facts.xmp, sidecar)
         xmp.assign(rdf, {FOR_EXTENSION: None})
         if not kept:
             if is_applied(xmp.values(rdf)):  # the pixels show these settings, and would get them a second time
@@ -130,12 +126,18 @@ class _Job:
         with naming(self.photo):
             content = self.photo.read_bytes()
             if sidecar or not kept:
-                content = _WITH_XMP[self.facts.format](content, rdf)
+                content = self._with_xmp(content, rdf)
         row = None if kept else self._record(self.destination)
-        written = Written(str(self.destination), kept, digest=_digest(content), row=row)
+        written = Written(str(self.destination), kept, digest=digest_of(content), row=row)
         self._announce(written)
         write_new(self.destination, content, overwrite, self.photo)
         return written
+
+    def _with_xmp(self, content: bytes, rdf: Element) -> bytes:
+        if self.facts.format == "JPEG":
+            return jpeg.with_xmp(content, rdf)
+        # A DNG's copy has no sidecar, so it must itself hold a turn that the sidecar held.
+        return tiff.with_xmp(content, rdf, self.facts.orientation if self.facts.format == "DNG" else None)
 
     def _keeps(self, sidecar: Sidecar | None) -> bool:
         """Whether a crop of the photographer's is there to stay."""
@@ -146,13 +148,14 @@ class _Job:
         rdf, rating = xmp.parse(self.facts.xmp), self.facts.rating
         extension = self.photo.suffix[1:].upper()
         xmp.assign(rdf, {FOR_EXTENSION: extension, RATING: None if rating is None else str(rating)})
+        xmp.assign(rdf, {TIFF + "Orientation": None})  # in a sidecar, a stale one would turn the photo
         return rdf
 
     def _missing(self, rdf: Element) -> dict[str, str | None]:
         """What a reader needs beside the crop, and the packet lacks. darktable takes the frame from here."""
         present = xmp.values(rdf)
         width, height = self.facts.stored_size
-        orientation = next(n for n in range(1, 9) if Orientation.from_exif(n) == self.facts.orientation)
+        orientation = self.facts.orientation.exif
         needed = {TIFF + "ImageWidth": width, TIFF + "ImageLength": height, TIFF + "Orientation": orientation}
         process = {} if has_settings(present) else {CRS + "ProcessVersion": _PROCESS_VERSION}
         return {name: str(value) for name, value in (needed | process).items() if name not in present}
@@ -171,7 +174,3 @@ class _Job:
     def _announce(self, written: Written) -> None:
         if self.announce:
             self.announce(written)
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -14,7 +14,7 @@ from engine.photo.framing import Framing
 from engine.photo.header import check_size
 from engine.photo.negative import Negative
 from engine.photo.options import ExportOptions
-from engine.photo.sources import Source, name_of
+from engine.photo.sources import Source, file_of, name_of
 from engine.photo.writing import check_destination, write_new
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def export(
 
     Copies of one `Negative` share its decode. `wanted` sees the finished file, and says whether to write it.
     """
-    from engine.photo.metadata.copying import header_for_copy  # lxml is slow to import
+    from engine.photo.metadata.copying import header_for_copy, with_sidecar  # lxml is slow to import
 
     path, negative = Path(destination), source if isinstance(source, Negative) else Negative(source)
     check_destination(path, options.overwrite, negative.source)
@@ -59,11 +59,12 @@ def export(
         raster, notes = (raster.flattened().in_srgb().in_8_bits(), []) if options.web else _fit(raster, format)
         filled = inside[0] / size[0], inside[1] / size[1]
         framing = Framing(crop, header.size, header.exif.orientation, size, filled)
+        header, unread = with_sidecar(header, file) if (file := file_of(negative.source)) else (header, [])
         described, lost = header_for_copy(header, framing, raster.profile, format, options)
         data = format.encode(raster if inside == size else raster.bordered(size), described, options.quality)
     if options.size and size != tuple(options.size):
         notes.append(f"The crop has another shape than the size asked for, so it is {size[0]}×{size[1]}.")
-    copy = Exported(path, size, (*negative.damage, *notes, *lost))
+    copy = Exported(path, size, (*negative.damage, *notes, *unread, *lost))
     if wanted(copy, data):
         write_new(path, data, options.overwrite, negative.source, modified_ns)
     return copy

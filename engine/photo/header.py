@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from engine.geometry import Size
 from engine.photo.failures import Refusal
@@ -28,7 +27,6 @@ class Header:
     has_spare_channels: bool = False  # channels after the colours hold saved selections, not transparency
     hdr_curve: int = 0  # H.273's code for PQ or HLG. The pixels are tone-mapped, and `icc` describes the result.
     is_decoded_upright: bool = False  # the decoder has applied the orientation
-    raw_file: Path | None = None  # a RAW's own path, beside which its sidecar lies
     origin: tuple[int, int] = (0, 0)  # of a RAW's frame, on its sensor
     appended: tuple[tuple[int, int], ...] = ()  # the start and length of each further picture in a JPEG
 

@@ -26,11 +26,14 @@ def reduction(crop: Crop, photo_size: Size, size: Size, share: float = 1.0) -> i
 class Negative:
     """Nothing is read until it is needed, and then no more finely than needed. For one thread."""
 
-    def __init__(self, source: Source, most_reduced: int = 8) -> None:
-        """`most_reduced` is the least `reduction` expected. A copy that needs a finer decode gets one."""
+    def __init__(self, source: Source, most_reduced: int = 8, lean: bool = False) -> None:
+        """`most_reduced` is the least `reduction` expected. A copy that needs a finer decode gets one.
+
+        `lean` saves memory, and suits only reduced copies in 8 bits.
+        """
         self.source = source
         self.damage: tuple[str, ...] = ()
-        self._most_reduced = most_reduced
+        self._most_reduced, self._lean = most_reduced, lean
         self._held: tuple[Raster, int] | None = None
 
     @cached_property
@@ -65,7 +68,7 @@ class Negative:
         if self._held is None or self._held[1] > factor:
             self._held = None
             with opened(self.source) as original:
-                raster, shrink = original.reduced_raster(min(factor, self._most_reduced))
+                raster, shrink = original.reduced_raster(min(factor, self._most_reduced), self._lean)
                 self._held = raster.decoded(), shrink
                 self.damage = (_INCOMPLETE,) if original.lacks_pixels(self._held[0]) else ()
         return self._held

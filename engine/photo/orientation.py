@@ -23,6 +23,10 @@ class Orientation:
         return _EXIF.get(value, Orientation())
 
     @property
+    def exif(self) -> int:
+        return next(number for number in range(1, 9) if self.from_exif(number) == self)
+
+    @property
     def inverse(self) -> "Orientation":
         """The one that takes the upright photo back to its stored pixels. Only quarter turns are not their own."""
         return {_EXIF[6]: _EXIF[8], _EXIF[8]: _EXIF[6]}.get(self, self)

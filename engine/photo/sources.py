@@ -49,8 +49,11 @@ class Original(ABC):
     def lasting(self) -> Source:
         """A source of this photo that outlives a change of folder, and whatever the caller does to its pixels."""
 
-    def reduced_raster(self, factor: int) -> tuple["Raster", int]:
-        """The pixels at their own depth, reduced by up to `factor` where the decoder can; and by how much."""
+    def reduced_raster(self, factor: int, lean: bool = False) -> tuple["Raster", int]:
+        """The pixels at their own depth, reduced by up to `factor` where the decoder can; and by how much.
+
+        `lean` lets a RAW that is developed at full size give up some depth for memory.
+        """
         return self.raster(), 1
 
     def preview(self, scale: float) -> Image.Image | None:
@@ -86,6 +89,10 @@ def opened_file(source: str | os.PathLike[str]) -> Iterator["_File"]:
         with path.open("rb") as file, quietly():
             format = identify(file, path.suffix)
             header = format.read_header(file)
+        if format in (RAW, DNG):
+            from engine.photo.metadata.sidecars import turned_as_in_sidecar  # lxml is slow to import
+
+            header = turned_as_in_sidecar(path, header)
         yield {JPEG: _Jpeg, RAW: _Raw, DNG: _Raw}.get(format, _File)(path, format, header)
 
 
@@ -146,7 +153,7 @@ class _Jpeg(_File):
         rest = factor // scale
         return Reduced(image.reduce(rest) if rest > 1 else image, scale * rest, self.header.profile)
 
-    def reduced_raster(self, factor: int) -> tuple["Raster", int]:
+    def reduced_raster(self, factor: int, lean: bool = False) -> tuple["Raster", int]:
         scale = jpeg.scale_for(factor, self.header.size)
         return self._raster_of(jpeg.load(self.path, self.header, scale)), scale
 
@@ -165,8 +172,8 @@ class _Jpeg(_File):
 class _Raw(_File):
     """At half size it needs no demosaicing, which is most of the work."""
 
-    def reduced_raster(self, factor: int) -> tuple["Raster", int]:
-        raster = self._raster_of(raw.load(self.path, self.header, half=factor > 1))
+    def reduced_raster(self, factor: int, lean: bool = False) -> tuple["Raster", int]:
+        raster = self._raster_of(raw.load(self.path, self.header, half=factor > 1, lean=lean and factor == 1))
         return raster, self.header.size[0] // raster.size[0]
 
 

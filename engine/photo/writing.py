@@ -1,6 +1,7 @@
 """The one safe writer: a whole file or nothing, and never over a file that should stay."""
 
 import errno
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -45,6 +46,17 @@ def write_new(
         finally:
             with suppress(OSError):
                 part.unlink()
+
+
+def digest_of(content: Path | bytes) -> str:
+    """SHA-256, by which a file is known to be still as it was written. Empty for one that cannot be read."""
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).hexdigest()
+    with suppress(OSError):
+        if content.is_file():
+            with content.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def remove_parts(folder: Path) -> None:

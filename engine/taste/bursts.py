@@ -29,6 +29,12 @@ class Shot:
         return cls(facts, look / (np.linalg.norm(look) + 1e-9))
 
 
+def repeats(shots: Sequence[Shot], crops: Sequence[Crop]) -> list[bool]:
+    """For each crop, whether it is an earlier one again in a copy of the file, as a batch makes for Lightroom."""
+    keys = [(shot.facts.captured, shot.look.tobytes(), crop) for shot, crop in zip(shots, crops, strict=True)]
+    return [key in keys[:index] for index, key in enumerate(keys)]
+
+
 def bursts_of(shots: Sequence[Shot], crops: Sequence[Crop]) -> list[int]:
     """A number for each crop, shared by those of one burst, one picture, or one crop pasted over one scene."""
     looks, boxes = np.array([shot.look for shot in shots]), np.array([crop.box for crop in crops])

@@ -15,7 +15,7 @@ from engine.errors import PhotoError, TasteError
 from engine.geometry import Crop
 from engine.photo import find_photos
 from engine.recomposer import Recomposer
-from engine.taste.bursts import bursts_of
+from engine.taste.bursts import bursts_of, repeats
 from engine.taste.evidence import Evidence, Finding, Lead
 from engine.taste.judging import judged
 from engine.taste.library import check_name, save_taste
@@ -74,6 +74,8 @@ def learn(
         photos = _photos([sources] if isinstance(sources, str | os.PathLike) else sources, recursive, evidence)
         findings = _gather(photos, evidence, progress or (lambda done, total: None))
 
+    copies = repeats([each.shot for each in findings], [each.example.crop for each in findings])
+    findings = [each for each, is_copy in zip(findings, copies, strict=True) if not is_copy]
     bursts = bursts_of([each.shot for each in findings], [each.example.crop for each in findings]) if findings else []
     if len(set(bursts)) < FEWEST:
         raise TasteError(_too_few(len(photos), bursts, evidence, recursive))
@@ -93,7 +95,7 @@ def _photos(sources: Iterable[Place], recursive: bool, evidence: Evidence) -> li
     photos: list[Path] = []
     for source in sources:
         try:
-            photos += find_photos([Path(source)], recursive)
+            photos += find_photos([Path(source)], recursive, evidence.problems.append)
         except PhotoError as error:
             evidence.problems.append(error)
     return find_photos(photos)  # each once, and a RAW with its JPEG as one

@@ -15,7 +15,6 @@ from click.core import ParameterSource
 from recomposer_app.cli import options
 from recomposer_app.cli.report import printable
 from recomposer_app.cli.starting import start
-from recomposer_app.wording import NO_PHOTOS
 
 if TYPE_CHECKING:
     from engine import Size
@@ -118,7 +117,8 @@ def _run(plan: Plan, device: str, as_json: bool) -> int:
 
     if not plan.items:
         stars = f"None of the photos has {plan.recipe.min_stars} stars or more."
-        click.echo(stars if plan.too_few_stars else NO_PHOTOS, err=True)
+        none = "There are no photos to crop." + ("" if plan.recipe.recursive else " Add --recursive for subfolders.")
+        click.echo(stars if plan.too_few_stars else none, err=True)
         return 0
     files, photos, doubtful, failed = Counter[str](), 0, 0, 0
     recomposer = start(device)

@@ -23,7 +23,7 @@ _STEPS = 1000  # of the bar, which starts before the photos are counted
 @click.command()
 @click.argument("sources", metavar="FOLDER...", nargs=-1, required=True, type=options.PATH)
 @click.option("--name", required=True, metavar="NAME", help="What to call the taste, for --taste.")
-@click.option("--recursive", is_flag=True, help="Look in subfolders too.")
+@click.option("--recursive", "-r", is_flag=True, help="Look in subfolders too.")
 @click.option("--overwrite", is_flag=True, help="Replace a taste of this name.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, after one for each file that failed.")
 @options.device

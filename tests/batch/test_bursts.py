@@ -68,3 +68,18 @@ def test_a_bad_frame_does_not_hold_up_its_burst(shoot):
     first.write_bytes(whole[:900] + bytes(200) + whole[1100:])
     assert shoot.plan().items[1].follows == first
     assert shoot.statuses() == ["failed", "written"]
+
+
+def test_a_burst_that_was_cropped_in_lightroom_is_framed_alike_inside_that_crop(shoot):
+    tags = 'crs:HasCrop="True" crs:CropLeft="0.2" crs:CropTop="0.2" crs:CropRight="{}" crs:CropBottom="0.8"'
+    for number, right in enumerate((0.8, 0.8, 0.76)):
+        shoot.add(f"{number}.jpg", seed=1, captured="10:00:00", shift=number, xmp=tags.format(right))
+    first, second, third = shoot.run()
+    assert (second.origin, second.crop.box) == (Origin.BURST, pytest.approx(first.crop.box))
+    assert third.crop.left >= 0.2 - 1e-9 and third.crop.right <= 0.76 + 1e-9
+
+
+def test_a_lightroom_crop_of_another_aspect_is_not_handed_on(shoot):
+    shoot.add("1.jpg", seed=1, captured="10:00:00", xmp='crs:HasCrop="True" crs:CropLeft="0.05"')
+    shoot.add("2.jpg", seed=1, captured="10:00:00")
+    assert shoot.run(xmp=True)[1].crop.ratio((180, 120)) == pytest.approx(1)

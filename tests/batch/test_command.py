@@ -65,3 +65,20 @@ def test_a_folder_without_such_photos_says_so(shoot, batch):
     done = batch("--min-stars", "4")
     assert (done.exit_code, shoot.out.exists()) == (0, False)
     assert "4 stars" in done.stderr
+
+
+def test_an_empty_folder_points_to_its_subfolders(shoot, batch):
+    shoot.originals.popitem()[0].unlink()
+    assert "--recursive" in batch().stderr
+
+
+@pytest.mark.parametrize(("spelling", "copy"), [("JPEG", "a.jpg"), ("tiff", "a.tif")])
+def test_a_format_may_be_spelled_out(shoot, batch, spelling, copy):
+    assert (batch("--format", spelling).exit_code, shoot.copies()) == (0, [f"original/{copy}"])
+
+
+def test_an_output_folder_that_cannot_be_made_is_named(shoot, batch):
+    shoot.out.touch()
+    done = batch()
+    assert done.exit_code == 1
+    assert f"{shoot.out}: not a directory. Choose another output folder" in done.stderr

@@ -58,3 +58,10 @@ def test_a_file_that_cannot_be_read_is_not_written_over(text):
     with pytest.raises(PresetError, match=r"presets\.json"):
         save_preset("Other", RECIPE)
     assert (data_folder() / "presets.json").read_text("utf-8") == text
+
+
+def test_a_presets_taste_file_is_found_from_any_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.json").touch()
+    save_preset("Mine", Recipe(taste="mine.json"))
+    assert load_preset("Mine").taste == str(tmp_path / "mine.json")

@@ -1,5 +1,7 @@
 """The batch's side of the round trip with Lightroom."""
 
+import re
+
 import pytest
 
 from engine import Crop, Enclosure
@@ -116,3 +118,19 @@ def test_what_xmp_cannot_hold_fails(shoot):
 def test_a_broken_sidecar_is_named(shoot):
     shoot.add_raw("a.nef").with_suffix(".xmp").write_text("<x:xmpmeta")
     assert "a.xmp" in shoot.run(xmp=True)[0].reason
+
+
+def test_a_copy_has_the_stars_that_its_photo_was_chosen_by(shoot):
+    shoot.add_raw("b.nef", sidecar=EDITED + 'xmp:Rating="4"').with_suffix(".xmp").replace(shoot.folder / "a.xmp")
+    shoot.add("a.webp")
+    (result,) = shoot.run(min_stars=4)
+    settings = read_settings(result.output)
+    assert (settings.rating, settings.has_colour_edits) == (4, False)
+
+
+def test_a_raw_that_was_turned_in_lightroom_gets_the_aspect_as_lightroom_shows_it(shoot):
+    raw = shoot.add_raw("a.nef", sidecar='xmlns:tiff="http://ns.adobe.com/tiff/1.0/" tiff:Orientation="6"')
+    shoot.run("4:5", xmp=True)
+    tags = dict(re.findall(r'crs:Crop(\w+)="(.*?)"', raw.with_suffix(".xmp").read_text()))
+    width, height = float(tags["Right"]) - float(tags["Left"]), float(tags["Bottom"]) - float(tags["Top"])
+    assert width * 180 / (height * 120) == pytest.approx(5 / 4, abs=0.001)  # of the pixels as stored

@@ -48,11 +48,6 @@ def test_upper_case_sidecar(raw, packet, tmp_path):
     assert read_settings(raw()).crop == CROP
 
 
-def test_the_crop_stays_on_the_same_pixels_when_the_photo_was_turned_in_lightroom(raw, packet):
-    photo = raw(orientation=6, sidecar=packet(crop=OTHER, tiff_Orientation=1))
-    assert read_settings(photo).crop == Crop(0.5, 0, 1, 0.5)
-
-
 def test_a_pairs_sidecar_belongs_to_the_raw(raw, jpeg, packet):
     photo, companion = raw(sidecar=packet(crop=EDGES, xmp_Rating=4, photoshop_SidecarForExtension="NEF")), jpeg()
     assert read_settings(photo).crop == CROP

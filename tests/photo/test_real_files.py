@@ -130,3 +130,7 @@ def test_a_raw_is_as_bright_as_its_own_preview_at_every_size(data, name):
     expected = np.mean(ImageOps.fit(preview, (150, 100)).convert("L"))
     for side in 100, None:
         assert abs(np.mean(Image.fromarray(read_photo(path, side).pixels).convert("L")) - expected) < 5
+
+
+def test_a_stale_orientation_tag_is_followed_as_lightroom_follows_it(data):
+    assert read_photo(data / "formats/jpeg-camera/Canon_PowerShot_A85.jpg").size == (2272, 1704)

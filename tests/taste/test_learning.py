@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from importlib.resources import files
 
@@ -165,3 +166,18 @@ def test_the_command_learns_refuses_to_overwrite_and_its_taste_is_used(shoot):
     assert replaced.exit_code == 1 and "empty.jpg" in failure["error"] and record["after"] > record["before"]
     crop = json.loads(run("suggest", shoot.add(0), "--taste", "a/b", "--json").stdout)["suggestions"][0]["crop"]
     assert Crop(**crop).area < 0.25
+
+
+def test_a_copy_of_a_cropped_photo_is_not_a_second_crop(recomposer, shoot):
+    shoot.add_tight(10)
+    shutil.copytree(shoot.folder, shoot.folder / "for Lightroom")
+    assert learn(recomposer, shoot.folder, "mine", recursive=True).taste.crops == 10
+
+
+def test_a_subfolder_that_cannot_be_read_does_not_stop_the_learning(recomposer, shoot, monkeypatch):
+    shoot.add_tight(10)
+    locked, scandir = shoot.folder / "locked", os.scandir
+    locked.mkdir()
+    monkeypatch.setattr(os, "scandir", lambda path: scandir(locked / "gone" if path == locked else path))
+    learned = learn(recomposer, shoot.folder, "mine", recursive=True)
+    assert (learned.taste.crops, [str(problem.path) for problem in learned.problems]) == (10, [str(locked)])

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _NO_DATA = "the RAW file's sensor data is missing or cut short"
 _UNKNOWN = "the RAW file's sensor data is missing or damaged, or its camera or compression is not supported"
+_LEAN_GAMMA = 3.0  # spends most of the 256 levels on the shadows, which the tone curve lifts
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # EXIF's, for each of LibRaw's
 
 
@@ -56,23 +57,28 @@ def read_header(file: BinaryIO) -> Header:
         icc=b"" if exif.says_adobe_rgb else srgb_profile(),
         exif=exif.with_orientation(_ORIENTATIONS[sizes.flip & 7]),
         xmp=(xmp,),
-        raw_file=path,
         origin=(across[0], down[0]),
     )
 
 
-def load(path: Path, header: Header, half: bool = False) -> "pyvips.Image":
-    """16 bits, from the sensor data. With `half`, a pixel for each four photosites, where the format allows."""
+def load(path: Path, header: Header, half: bool = False, lean: bool = False) -> "pyvips.Image":
+    """16 bits, from the sensor data. With `half`, a pixel for each four photosites, where the format allows.
+
+    With `lean`, LibRaw hands over 8 bits, which takes a fifth less memory. Only reducing wins the lost levels back.
+    """
     import pyvips
 
     with _opened(path) as raw:
         with quietly():
             preview = _embedded(raw)
         preview, width = preview and _decoded(preview, (SAMPLE_SIDE,) * 2), raw.sizes.width
-        linear = _developed(raw, header.exif, half)
-    scale = 2 if half and linear.shape[1] < width * 0.75 else 1
+        pixels = _developed(raw, header.exif, half, lean)
+    scale = 2 if half and pixels.shape[1] < width * 0.75 else 1
     left, top, width, height = (value // scale for value in (*header.origin, *header.size))
-    image = pyvips.Image.new_from_array(linear).crop(left, top, width, height)
+    image = pyvips.Image.new_from_array(pixels).crop(left, top, width, height)
+    if lean:
+        light = ((np.arange(256) + 0.5) / 256) ** _LEAN_GAMMA * 65535
+        image = image.maplut(pyvips.Image.new_from_array(light.round().astype(np.uint16)[None]))
     size = size_at(width / height, min(SAMPLE_SIDE, max(width, height)))
     sample = image.shrink(width // size[0], height // size[1]).numpy()
     sample = np.broadcast_to(np.atleast_3d(sample), (*sample.shape[:2], 3))  # a monochrome sensor gives one
@@ -106,13 +112,14 @@ def _opened(path: Path) -> Iterator["rawpy.RawPy"]:
         raise Refusal(_UNKNOWN) from error
 
 
-def _developed(raw: "rawpy.RawPy", exif: Exif, half: bool) -> np.ndarray:
-    """(h, w, channels) uint16 linear light, as stored, in the colour space that the camera was set to."""
+def _developed(raw: "rawpy.RawPy", exif: Exif, half: bool, lean: bool = False) -> np.ndarray:
+    """(h, w, channels) as stored, in the camera's chosen colour space: uint16 linear light, or if `lean` uint8."""
     import rawpy
 
     space = rawpy.ColorSpace.Adobe if exif.says_adobe_rgb else rawpy.ColorSpace.sRGB
+    bits, gamma = (8, (_LEAN_GAMMA, 0)) if lean else (16, (1, 1))
     return raw.postprocess(
-        half_size=half, use_camera_wb=True, output_color=space, output_bps=16, gamma=(1, 1), no_auto_bright=True,
+        half_size=half, use_camera_wb=True, output_color=space, output_bps=bits, gamma=gamma, no_auto_bright=True,
         user_flip=0,
     )  # fmt: skip
 

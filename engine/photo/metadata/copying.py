@@ -4,31 +4,41 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import PhotoError
-from engine.lightroom.settings import combined, ruling_sidecar
-from engine.lightroom.sidecars import FOR_EXTENSION
 from engine.photo.colour import describes, needs_conversion
-from engine.photo.facts import read_facts
+from engine.photo.folders import is_raw
 from engine.photo.formats import Format
 from engine.photo.framing import Framing
 from engine.photo.header import Header
 from engine.photo.metadata import iptc, xmp
 from engine.photo.metadata.exif_copy import exif_for_copy, shortened
+from engine.photo.metadata.sidecars import FOR_EXTENSION, combined, ruling_sidecar
 from engine.photo.metadata.xmp_copy import remove_largest_property, rewrite_for_copy
 from engine.photo.options import ExportOptions, is_ppi
 
 _PNG_TEXTS = {"Title": "title", "Author": "creator", "Description": "description", "Copyright": "rights"}
-_DEVELOP = "{http://ns.adobe.com/camera-raw-"
 _ATTACHMENTS = {
     "The motion photo's video was left out.": (b"MotionPhoto", b"MicroVideo"),
     "The depth map was left out.": (b"photos/1.0/depthmap", b"photos/dd/1.0/depthmap"),
 }
 
 
+def with_sidecar(original: Header, path: Path) -> tuple[Header, list[str]]:
+    """With its sidecar's stars, keywords and caption. A RAW's or a sidecar's develop settings would not suit a copy."""
+    try:
+        sidecar, notes = ruling_sidecar(path, original.xmp), []
+    except PhotoError:
+        sidecar, notes = None, ["The sidecar cannot be read, so its stars and keywords were left out."]
+    if not (sidecar or is_raw(path)):
+        return original, notes
+    rdf = combined(original.xmp, sidecar)
+    xmp.remove(rdf, lambda name, _: xmp.is_setting(name) or name == FOR_EXTENSION)
+    return replace(original, xmp=(xmp.serialise(rdf),)), notes
+
+
 def header_for_copy(
     original: Header, framing: Framing, profile: bytes, format: Format, options: ExportOptions
 ) -> tuple[Header, list[str]]:
     """The header for pixels with this ICC profile, and a sentence for each notable thing that it lacks."""
-    original, notes = _with_sidecar(original, original.raw_file) if original.raw_file else (original, [])
     ppi = next(float(ppi) for ppi in (options.ppi, original.exif.ppi, original.ppi, 72) if ppi and is_ppi(ppi))
     is_srgb = not profile or (describes(profile, "RGB") and not needs_conversion(profile, "RGB"))
     exif = exif_for_copy(original.exif, framing, ppi, is_srgb, options.web)
@@ -41,7 +51,7 @@ def header_for_copy(
     if not format.holds_iptc or len(block) > format.longest_block:
         xmp.add_dublin_core(rdf, iptc.dublin_core(block))
 
-    notes += _attachments(original)
+    notes = _attachments(original)
     comment = b"" if options.web else original.comment
     if max(map(len, (exif.to_bytes(), xmp.serialise(rdf), block, comment))) > format.longest_block:
         notes.append(f"The longest metadata fields did not fit in a {format.name} file, and were left out.")
@@ -50,17 +60,6 @@ def header_for_copy(
             remove_largest_property(rdf)
         block, comment = (part if len(part) <= format.longest_block else b"" for part in (block, comment))
     return Header(framing.size, profile, exif, (xmp.serialise(rdf),), block, comment, original.texts, ppi), notes
-
-
-def _with_sidecar(original: Header, path: Path) -> tuple[Header, list[str]]:
-    """A RAW's stars, keywords and caption are in its sidecar. Its develop settings would not suit a copy."""
-    facts, notes = read_facts(path), []
-    try:
-        rdf = combined(facts, ruling_sidecar(path, facts))
-    except PhotoError:
-        rdf, notes = xmp.parse(facts.xmp), ["The sidecar cannot be read, so its stars and keywords were left out."]
-    xmp.remove(rdf, lambda name, _: name.startswith(_DEVELOP) or name == FOR_EXTENSION)
-    return replace(original, xmp=(xmp.serialise(rdf),)), notes
 
 
 def _attachments(original: Header) -> list[str]:

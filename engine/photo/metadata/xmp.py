@@ -88,6 +88,15 @@ def values(rdf: Element) -> dict[str, str]:
     return {name: text for name, text in texts.items() if not name.startswith(RDF)}
 
 
+def is_setting(name: str) -> bool:
+    """Whether a property is one of Camera Raw's: a develop setting, a default or a snapshot."""
+    return name.startswith("{http://ns.adobe.com/camera-raw-")
+
+
+def has_settings(values: Mapping[str, str]) -> bool:
+    return any(name.startswith(CRS) for name in values)
+
+
 def assign(rdf: Element, texts: Mapping[str, str | None]) -> None:
     """Set top-level properties, each where it stands or else beside those of its namespace. None removes one."""
     for name, text in texts.items():

@@ -5,9 +5,8 @@ import re
 from engine.photo.framing import Framing
 from engine.photo.metadata import xmp
 from engine.photo.metadata.regions import remap_regions
-from engine.photo.metadata.xmp import Element
+from engine.photo.metadata.xmp import TIFF, Element
 
-_TIFF = "{http://ns.adobe.com/tiff/1.0/}"
 _EXIF = "{http://ns.adobe.com/exif/1.0/}"
 
 _STALE = re.compile(
@@ -53,12 +52,12 @@ def rewrite_for_copy(rdf: Element, framing: Framing, mime_type: str, ppi: float,
     width, height = framing.size
     resolution = f"{round(ppi * 100)}/100"
     values = {
-        _TIFF + "Orientation": 1,
-        _TIFF + "ImageWidth": width,
-        _TIFF + "ImageLength": height,
-        _TIFF + "XResolution": resolution,
-        _TIFF + "YResolution": resolution,
-        _TIFF + "ResolutionUnit": 2,
+        TIFF + "Orientation": 1,
+        TIFF + "ImageWidth": width,
+        TIFF + "ImageLength": height,
+        TIFF + "XResolution": resolution,
+        TIFF + "YResolution": resolution,
+        TIFF + "ResolutionUnit": 2,
         _EXIF + "PixelXDimension": width,
         _EXIF + "PixelYDimension": height,
         _EXIF + "ColorSpace": 1 if is_srgb else 0xFFFF,

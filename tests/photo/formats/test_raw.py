@@ -16,6 +16,7 @@ from engine.photo import ExportOptions, export, read_facts, read_photo, render_c
 from engine.photo.formats.raw_containers import read_metadata
 from engine.photo.formats.raw_frame import default_crop
 from engine.photo.metadata.exif import Exif, Tag
+from engine.photo.negative import Negative
 from engine.photo.sources import opened
 
 XYZ_TO_SRGB = (3.2406, -1.5372, -0.4986, -0.9689, 1.8758, 0.0415, 0.0557, -0.204, 1.057)
@@ -183,3 +184,11 @@ def test_metadata_in_containers_other_than_tiff():
     for data in box(b"ftyp", b"crx ") + canon, b"IIRO" + tiff[4:], fujifilm:
         exif, _ = read_metadata(BytesIO(data))
         assert (exif.text(Base.Model), exif.text(Base.LensModel)) == ("One", "50mm")
+
+
+def test_a_lean_development_gives_the_same_reduced_copy(dng, tmp_path):
+    full, lean = (
+        read_photo(export(Negative(dng(), 1, lean), WHOLE, tmp_path / f"{lean}.png", ExportOptions(120)).path).pixels
+        for lean in (False, True)
+    )
+    assert 0 < np.abs(lean.astype(int) - full).mean() < 0.5

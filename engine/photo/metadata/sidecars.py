@@ -1,23 +1,23 @@
 """Finds and reads sidecars. Adobe's is IMG.xmp, a name that several photos can share; darktable's is IMG.CR2.xmp."""
 
 import os
-import stat
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import chain, count
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from engine.errors import PhotoError
 from engine.photo.failures import Refusal, naming
 from engine.photo.folders import is_raw
 from engine.photo.formats import RAW_SUFFIXES
+from engine.photo.header import Header
 from engine.photo.metadata import xmp
-from engine.photo.metadata.xmp import PHOTOSHOP, Element
-from engine.photo.writing import write_new
+from engine.photo.metadata.xmp import PHOTOSHOP, RDF, TIFF, XMP, Element
 
 FOR_EXTENSION = PHOTOSHOP + "SidecarForExtension"
 _MAX_MEGABYTES = 100
+_ORIENTATIONS = frozenset("12345678")
 
 
 @dataclass(frozen=True)
@@ -63,30 +63,38 @@ def read_sidecar(path: Path) -> Sidecar | None:
         ) from error
 
 
-def free_backup_path(path: Path) -> Path:
-    """IMG.xmp.bak, or the first of IMG.xmp.2.bak, IMG.xmp.3.bak and so on that is not taken."""
-    endings = chain([".bak"], (f".{number}.bak" for number in count(2)))
-    return next(backup for ending in endings if not os.path.lexists(backup := path.with_name(path.name + ending)))
+def ruling_sidecar(photo: Path, packets: Iterable[bytes]) -> Sidecar | None:
+    """The photo's sidecar, unless the XMP `packets` in the file itself come first."""
+    sidecar = _own_sidecar(photo)
+    if sidecar is None or takes_sidecar(photo):
+        return sidecar
+    embedded = xmp.values(xmp.parse(packets))
+    if not is_raw(photo) and xmp.has_settings(embedded):
+        return None
+    with suppress(KeyError, ValueError, OverflowError, OSError):
+        if _saved(embedded) > _saved(xmp.values(sidecar.rdf)):
+            return None
+    return sidecar
 
 
-def check_unlocked(path: Path) -> None:
-    """Renaming a new file over a read-only one would succeed, against the wish of whoever locked it."""
-    with naming(path):
-        if not path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
-            raise Refusal("the sidecar is read-only")
+def combined(packets: Iterable[bytes], sidecar: Sidecar | None) -> Element:
+    """The file's own XMP with the sidecar's laid over it. Develop settings come from one of the two, never both."""
+    rdf = xmp.parse(packets)
+    if sidecar:
+        values = xmp.values(sidecar.rdf)
+        replaces_settings = xmp.has_settings(values)
+        xmp.discard(rdf, lambda name: name in values or (replaces_settings and xmp.is_setting(name)))
+        rdf.extend(xmp.parse([xmp.serialise_document(sidecar.rdf)]))
+        for description in rdf:
+            description.set(RDF + "about", "")  # Adobe's reader refuses a packet in which these differ
+    return rdf
 
 
-def replace_sidecar(path: Path, content: bytes) -> None:
-    """It keeps its permissions, and a link stays a link."""
-    check_unlocked(path)
-    with naming(path):
-        mode = stat.S_IMODE(path.stat().st_mode)
-    write_new(path.resolve(), content, overwrite=True)
-    with suppress(OSError):  # memory cards and some shares have no permissions
-        path.chmod(mode)
+def _saved(values: dict[str, str]) -> datetime:
+    return datetime.fromisoformat(values[XMP + "MetadataDate"]).astimezone()
 
 
-def own_sidecar(photo: Path) -> Sidecar | None:
+def _own_sidecar(photo: Path) -> Sidecar | None:
     """Adobe's sidecar, unless it describes another file of the same name."""
     path = _beside(photo, [".xmp"])
     # The name is a RAW's in a RAW+JPEG pair, and beside IMG.CR2.jpg it is darktable's for IMG.CR2.
@@ -100,6 +108,15 @@ def own_sidecar(photo: Path) -> Sidecar | None:
     if is_raw(photo):
         return None if _beside(photo, RAW_SUFFIXES - {".dng"}) else sidecar
     return None if sidecar.suffix in RAW_SUFFIXES else sidecar
+
+
+def turned_as_in_sidecar(photo: Path, header: Header) -> Header:
+    """A turn or flip that is made in Lightroom leaves a RAW as it is, and is noted in its sidecar alone."""
+    with suppress(PhotoError):  # the photo still opens; `read_settings` tells what is wrong with the sidecar
+        sidecar = ruling_sidecar(photo, header.xmp)
+        if sidecar and (number := xmp.values(sidecar.rdf).get(TIFF + "Orientation", "")) in _ORIENTATIONS:
+            return replace(header, exif=header.exif.with_orientation(int(number)))
+    return header
 
 
 def darktable_values(photo: Path) -> dict[str, str]:
