@@ -35,6 +35,7 @@ class Suggestion:
     unmet: tuple[str, ...]
     """A sentence for each wish of the `Steering` that this crop does not meet."""
     _analysis: "Analysis" = field(repr=False, compare=False)
+    _within: Crop | None = field(default=None, repr=False, compare=False)
 
     @property
     def as_shot(self) -> bool:
@@ -49,7 +50,7 @@ class Suggestion:
 
     @cached_property
     def reasons(self) -> tuple[Reason, ...]:
-        return self._analysis.reasons(self.crop)
+        return self._analysis.reasons(self.crop, self._within)
 
 
 class Analysis:
@@ -83,7 +84,7 @@ class Analysis:
         """Up to `count` visibly different crops, best first, each turned by `angle`.
 
         There is always one. There are fewer than `count` where no more keep the main faces and meet the wishes.
-        With `within`, they lie inside that crop and take its angle instead. A face that it cuts off is not `lost`.
+        With `within`, they lie inside that crop and take its angle instead. What it cuts off is no loss of theirs.
         """
         if count < 1:
             raise ValueError(f"the number of suggestions must be 1 or more, not {count}")
@@ -91,7 +92,7 @@ class Analysis:
             self._scene, aspect_ratio(aspect, self.size), steering or Steering(), angle, within, self._habits()
         )
         return [
-            Suggestion(found.crop, found.score, self.lost(found.crop, within), found.unmet, self)
+            Suggestion(found.crop, found.score, self.lost(found.crop, within), found.unmet, self, within)
             for found in search.best(count, self._look_closer)
         ]
 
@@ -119,16 +120,12 @@ class Analysis:
 
     def lost(self, crop: Crop, within: Crop | None = None) -> tuple[Crop, ...]:
         """The main faces that a crop does not keep whole. With `within`, only what that crop shows of them counts."""
-        enclosure = Enclosure.of(within or WHOLE, self.size)
-        people = self._scene.people.inside(enclosure)
-        if not people.main.any():
-            return ()
-        kept = people.kept(enclosure.own(np.array([crop.box])), crop.angle - enclosure.crop.angle, people.main_faces)
-        return _crops(enclosure.in_photo(people.main_faces[kept[0] < WHOLE_SHARE]))
+        faces, kept = self._scene.people.main_kept(crop, Enclosure.of(within or WHOLE, self.size))
+        return _crops(faces[kept < WHOLE_SHARE])
 
-    def reasons(self, crop: Crop) -> tuple[Reason, ...]:
-        """One to three sentences on what a crop does, each tied to a place in the photo."""
-        return reasons_for(crop, self._scene, self._things)
+    def reasons(self, crop: Crop, within: Crop | None = None) -> tuple[Reason, ...]:
+        """One to three sentences on what a crop does to the photo, or to what `within` shows, each tied to a place."""
+        return reasons_for(crop, self._scene, self._things, Enclosure.of(within or WHOLE, self.size))
 
     def hint(self, crop: Crop = WHOLE) -> Hint:
         """How this frame should move, if at all. It shares one more pass of the network with `composition`."""

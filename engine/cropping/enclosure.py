@@ -40,6 +40,8 @@ class Enclosure:
 
     def own(self, boxes: np.ndarray) -> np.ndarray:
         """The reverse of `in_photo`."""
+        if self.crop == WHOLE:
+            return boxes
         offsets = turn(centres(boxes) - self.crop.centre, -self.crop.angle, self.size)
         return boxes_at(0.5 + offsets / self.extent, sides(boxes) / self.extent)
 

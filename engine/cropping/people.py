@@ -17,6 +17,7 @@ _POSSIBLE_PERSON, _SURE_PERSON = 0.2, 0.42
 _MAIN_HEIGHT = 0.053  # of the short side; boxes of faces this small come out about a tenth too high
 _MAIN_SHARE = 0.45  # of the largest face's height
 _MAIN_WEIGHT = 0.4  # a face that is both smallish and doubtful is preferred, not insisted on
+_WARY_WEIGHT, _WARY_PRICE = 0.1, 20  # from this weight on, a head costs these points
 WHOLE_SHARE = 0.98
 
 _HEAD = np.array([-0.2, -0.45, 0.2, 0.25])  # hair, ears, chin and a little air, in face widths and heights
@@ -109,9 +110,11 @@ class People:
         """(n, 4) main faces. One that is larger than the (width, height) of `room` is trimmed to eyes and mouth."""
         return boxes_at(centres(self.main_faces), np.minimum(sides(self.main_faces), 0.97 * room))
 
-    def main_kept(self, crop: Crop) -> np.ndarray:
-        """The share of each of `main_faces` that one crop keeps."""
-        return self.kept(np.array([crop.box]), crop.angle, self.main_faces)[0]
+    def main_kept(self, crop: Crop, enclosure: Enclosure) -> tuple[np.ndarray, np.ndarray]:
+        """The (n, 4) main faces of the photo as far as an enclosure shows them, and the share of each in one crop."""
+        people, own = self.inside(enclosure), enclosure.own(np.array([crop.box]))
+        kept = people.kept(own, crop.angle - enclosure.crop.angle, people.main_faces)[0]
+        return enclosure.in_photo(people.main_faces), kept
 
     def faces_lost(self, crops: np.ndarray, angle: float, room: np.ndarray) -> np.ndarray:
         """For each crop, how many main faces it loses.
@@ -128,15 +131,16 @@ class People:
         kept = self.kept(crops, angle, self.faces)
         return (_partly(kept, 0.2) * self._weights).max(axis=1, initial=0)
 
-    def awkwardness(self, crops: np.ndarray, angle: float, care: float = 1.0) -> np.ndarray:
+    def awkwardness(self, crops: np.ndarray, angle: float, wary: bool = False) -> np.ndarray:
         """For each crop, in points of score: possible faces lost, heads without room, and bodies cut badly.
 
-        `care` multiplies the price of the faces and heads.
+        If `wary`, the head of even a faintly possible face outweighs any difference in score.
         """
         missing = ramp(self.kept(crops, angle, self.faces), 1, 0.9) @ self._weights
         heads = self.kept(crops, angle, self.heads)
         cramped = (_partly(heads, 0.15) * self._weights).max(axis=1, initial=0)
-        return care * (4 * missing + cramped) + self._cut_bodies(crops, angle)
+        at_risk = _WARY_PRICE * ramp(heads, 1, 0.9) @ ramp(self._weights, 0, _WARY_WEIGHT) if wary else 0
+        return 4 * missing + cramped + at_risk + self._cut_bodies(crops, angle)
 
     def _cut_bodies(self, crops: np.ndarray, angle: float) -> np.ndarray:
         if not len(self.persons):

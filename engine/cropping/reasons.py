@@ -1,7 +1,7 @@
 """Plain sentences on what a crop does to the people, the subject and the distractions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
 
@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 
 from engine.cropping.candidates import beside
+from engine.cropping.enclosure import Enclosure
 from engine.cropping.people import WHOLE_SHARE
 from engine.cropping.scene import Scene
 from engine.cropping.score_map import regions, salient
-from engine.geometry import OUTSIDE, REGIONS, WHOLE, Crop, bounds, centres
+from engine.geometry import OUTSIDE, REGIONS, WHOLE, Crop, areas, bounds, centres
 
 _FAINT, _CLEAR = 0.3, 0.6  # Otsu's threshold splits even an empty sky, so a thing's edge and peak must reach these
 _SPECK = 0.002  # of the photo
@@ -56,18 +57,22 @@ def find_things(scene: Scene) -> list[Thing]:
     return sorted(things, key=lambda thing: -thing.stake * saliency[thing.cells].sum() ** 0.35)
 
 
-def reasons_for(crop: Crop, scene: Scene, things: list[Thing]) -> tuple[Reason, ...]:
-    """One to three sentences: the people, the subject, then a distraction or whatever else is gained or lost."""
+def reasons_for(crop: Crop, scene: Scene, things: list[Thing], enclosure: Enclosure) -> tuple[Reason, ...]:
+    """One to three sentences: the people, the subject, then a distraction or whatever else is gained or lost.
+
+    What lies outside the enclosure was cut off by the photographer, and is not this crop's doing.
+    """
+    things, margins = _shown(things, _cells_of(enclosure.crop, scene)), _margins(crop, enclosure)
     numbers = regions(crop, scene.maps.saliency.shape, scene.size)
-    on_faces = next(_on_faces(crop, scene), None)
+    on_faces = next(_on_faces(crop, *scene.people.main_kept(crop, enclosure)), None)
     if things:
         subject = things[0]
         others = chain(
-            _on_distractions(things, numbers, scene), _on_rivals(things, numbers), _on_trim(crop, subject, scene)
+            _on_distractions(things, numbers, scene), _on_rivals(things, numbers), _on_trim(margins, subject, scene)
         )
         reasons = [on_faces, _on_subject(subject, numbers, scene, bool(on_faces)), next(others, None)]
     else:
-        reasons = [on_faces, _on_frame(crop)]
+        reasons = [on_faces, _on_frame(margins)]
     return tuple(reason for reason in reasons if reason)
 
 
@@ -77,12 +82,17 @@ def loss_of(faces: np.ndarray) -> Reason:
     return Reason(f"No room to keep {who} {_places(faces, WHOLE)} whole.", Crop(*bounds(faces)))
 
 
+def _shown(things: list[Thing], cells: np.ndarray) -> list[Thing]:
+    """What an (h, w) mask shows of the things. One that it mostly hides is gone."""
+    parts = ((thing, thing.cells & cells) for thing in things if cells[thing.cells].mean() >= 0.5)
+    return [replace(thing, cells=part, place=_around(part)) for thing, part in parts]
+
+
 def _places(boxes: np.ndarray, frame: Crop) -> str:
     return " and ".join(dict.fromkeys(_where(middle, frame) for middle in sorted(map(tuple, centres(boxes)))))
 
 
-def _on_faces(crop: Crop, scene: Scene) -> Iterator[Reason]:
-    faces, kept = scene.people.main_faces, scene.people.main_kept(crop)
+def _on_faces(crop: Crop, faces: np.ndarray, kept: np.ndarray) -> Iterator[Reason]:
     absent, whole = kept <= 1 - WHOLE_SHARE, kept >= WHOLE_SHARE
     for group, one, many in (
         (faces[~absent & ~whole], "Cuts through a face", "Cuts through {} faces"),
@@ -123,7 +133,7 @@ def _left_out(thing: Thing, numbers: np.ndarray) -> float:
 
 def _on_distractions(things: list[Thing], numbers: np.ndarray, scene: Scene) -> Iterator[Reason]:
     for thing in sorted(things[1:], key=lambda thing: (-round(_left_out(thing, numbers)), thing.stake)):
-        if scene.people.main_kept(thing.place).max(initial=0) > 0.3:
+        if scene.people.kept(np.array([thing.place.box]), 0, scene.people.main_faces).max(initial=0) > 0.3:
             continue  # a main person is never called a distraction
         where, share = _where(thing.place.centre, WHOLE), thing.stake / max(things[0].stake, 0.1)
         if _left_out(thing, numbers) > 0.5 and share < _DISTRACTION:
@@ -139,26 +149,26 @@ def _on_rivals(things: list[Thing], numbers: np.ndarray) -> Iterator[Reason]:
             yield Reason(f"{verb} a second point of interest {_where(thing.place.centre, WHOLE)}.", thing.place)
 
 
-def _on_trim(crop: Crop, subject: Thing, scene: Scene) -> Iterator[Reason]:
-    for where, margin in _margins(crop):
+def _on_trim(margins: list[tuple[str, Crop]], subject: Thing, scene: Scene) -> Iterator[Reason]:
+    for where, margin in margins:
         cells = _cells_of(margin, scene)
         if not (cells & subject.cells).any() and scene.stakes[cells].mean() < _DISTRACTION * subject.stake:
             yield Reason(f"Trims a part {where} that adds little.", margin)
 
 
-def _on_frame(crop: Crop) -> Reason:
-    for where, margin in _margins(crop):
+def _on_frame(margins: list[tuple[str, Crop]]) -> Reason:
+    for where, margin in margins:
         return Reason(f"No single subject stands out; the crop trims most {where}.", margin)
     return Reason("No single subject stands out, and the scene is kept as it is.", WHOLE)
 
 
-def _margins(crop: Crop) -> list[tuple[str, Crop]]:
+def _margins(crop: Crop, enclosure: Enclosure) -> list[tuple[str, Crop]]:
     """The strips that a crop cuts off and that are worth a word, the widest first."""
-    strips = [Crop(*strip) for strip in beside(np.array(crop.box))]
+    strips = beside(enclosure.own(np.array(crop.box)).clip(0, 1))
     return [
-        (_where(strip.centre, WHOLE), strip)
-        for strip in sorted(strips, key=lambda strip: -strip.area)
-        if strip.area > 0.06
+        (_where(centres(strip), WHOLE), replace(Crop(*enclosure.in_photo(strip)), angle=enclosure.crop.angle))
+        for strip in sorted(strips, key=lambda strip: -areas(strip))
+        if areas(strip) > 0.06
     ]
 
 
@@ -166,7 +176,7 @@ def _cells_of(box: Crop, scene: Scene) -> np.ndarray:
     return regions(box, scene.maps.saliency.shape, scene.size) != OUTSIDE
 
 
-def _where(point: tuple[float, ...], frame: Crop) -> str:
+def _where(point: tuple[float, ...] | np.ndarray, frame: Crop) -> str:
     x, y = (np.array(point) - frame.centre) / (frame.width, frame.height)
     if max(abs(x), abs(y)) < 1 / 6:
         return "near the middle"

@@ -42,7 +42,6 @@ _ANCHORS = 3  # where not everyone fits, windows are also moved onto this many s
 _CLOSE_UP = 0.6  # the scale that a very tight crop has in the region that is analysed again
 _UNSEEN = 1e6  # a crop outside that region ranks below all those inside it, however awkward they are
 _FREE_STRETCHES = (0.6, 0.8, 1.0, 1.25)
-_CARE = 5.0  # a taste spreads the scores further than the network does, so doubtful faces cost this much more
 _HOPELESS = 1.5  # a crop that starts this far behind another under a taste is not put to the network,
 _HOPEFUL = 48  # unless it is among this many foremost
 
@@ -188,7 +187,8 @@ class Search:
     def _extras(self, boxes: np.ndarray) -> np.ndarray:
         """(n,) what merit adds to the score."""
         placed = self._enclosure.in_photo(boxes)
-        extras = -self._people.awkwardness(boxes, self._own_angle, _CARE if self._habits else 1.0)
+        # A taste spreads the scores further than the network does, and would outbid the usual price of a face.
+        extras = -self._people.awkwardness(boxes, self._own_angle, wary=self._habits is not None)
         extras -= 3 * self._wishes.busyness(placed)
         if self._close_up:
             region, scene = self._close_up

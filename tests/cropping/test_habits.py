@@ -46,10 +46,11 @@ def test_no_taste_costs_a_face(stage, habits, aspect, within):
 
 
 @pytest.mark.parametrize("habits", [TIGHT, *HOSTILE])
-def test_no_taste_gives_up_a_doubtful_face(stage, habits):
+@pytest.mark.parametrize("confidence", [0.18, 0.3])
+def test_no_taste_gives_up_a_doubtful_face(stage, habits, confidence):
     face = (0.1, 0.2, 0.2, 0.38)
     analysis = with_habits(stage(faces=[face], subject=SUBJECT), habits)
-    analysis._scene.people.confidences[:] = 0.3
+    analysis._scene.people.confidences[:] = confidence
     best = analysis.suggest("1:1")[0].crop
     assert not analysis.main_faces
     assert best.left <= face[0] and best.top <= face[1] and best.right >= face[2] and best.bottom >= face[3]

@@ -41,3 +41,19 @@ def test_a_frame_with_no_subject_says_so(stage):
     (reason,) = stage().reasons(Crop(0, 0.3, 0.9, 1))
     assert reason == "No single subject stands out; the crop trims most at the top."
     assert reason.place == Crop(0, 0, 1, 0.3)
+
+
+@pytest.mark.parametrize("angle", [0, 3])
+def test_what_the_photographer_cut_off_is_not_spoken_of(stage, angle):
+    theirs = Crop(0.05, 0.05, 0.62, 0.95, angle)
+    analysis = stage(faces=[(0.3, 0.3, 0.4, 0.45), (0.75, 0.3, 0.85, 0.45)], subject=SUBJECT, distraction=DISTRACTION)
+    for suggestion in analysis.suggest("1:1", within=theirs):
+        assert suggestion.reasons[0] == "Keeps the face whole."
+        assert max(reason.place.centre[0] for reason in suggestion.reasons) < theirs.right
+    assert analysis.reasons(theirs)[0] == "Leaves out the person on the right."
+
+
+def test_a_trim_is_measured_from_the_photographers_crop(stage):
+    (reason,) = stage(subject=DISTRACTION).reasons(Crop(0, 0.3, 0.5, 1), within=Crop(0, 0, 0.5, 1))
+    assert reason == "No single subject stands out; the crop trims most at the top."
+    assert reason.place.box == pytest.approx((0, 0, 0.5, 0.3))
