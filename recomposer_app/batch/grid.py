@@ -131,8 +131,8 @@ class Cell(QStyledItemDelegate):
         if badge := _badge(choice):
             self._badges[badge].paint(painter, QRectF(name.right() + 4, name.top(), line, line).toRect())
         words, room = choice.words, QRectF(name.bottomLeft(), inside.bottomRight())
-        if painter.boundingRect(room, Qt.TextFlag.TextWordWrap, words).height() > 2.5 * line:
-            words = option.fontMetrics.elidedText(words, Qt.TextElideMode.ElideRight, int(room.width() * 1.7))
+        while " " in words and painter.boundingRect(room, Qt.TextFlag.TextWordWrap, words).height() > 2.5 * line:
+            words = words.rpartition(" ")[0] + "…"
         painter.setPen(QColor(theme.WARNING if choice.doubts else theme.MUTED))
         painter.drawText(room, Qt.TextFlag.TextWordWrap, words)
         painter.restore()

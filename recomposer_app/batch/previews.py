@@ -4,32 +4,32 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from engine import Size
-from recomposer_app.images import THUMBNAIL_EDGE
 from recomposer_app.pictures import whole_patch
 from recomposer_app.workers import Job, Lane
+
+THUMBNAIL = QSize(184, 124)
 
 
 class Previews(QObject):
     changed = Signal()
 
-    def __init__(self, lane: Lane, kept: int, parent: QObject) -> None:
-        super().__init__(parent)
-        self._lane, self._kept = lane, kept
+    def __init__(self, lane: Lane, kept: int, window: QWidget) -> None:
+        super().__init__(window)
+        self._lane, self._kept, self._window = lane, kept, window
         self._found: dict[Path, tuple[Size, QImage | None]] = {}  # least recently wanted first; None if unreadable
-
-    def __len__(self) -> int:
-        return len(self._found)
 
     def get(self, path: Path) -> QImage | None:
         return self._found[path][1] if path in self._found else None
 
-    def want(self, paths: Iterable[Path], room: Size = (THUMBNAIL_EDGE, THUMBNAIL_EDGE)) -> None:
-        """In this order, in place of those wanted before."""
-        due = []
+    def want(self, paths: Iterable[Path], room: Size | None = None) -> None:
+        """In this order, in place of those wanted before. Without a `room` they are thumbnails."""
+        thumbnail = THUMBNAIL * self._window.devicePixelRatioF()
+        room, due = room or (thumbnail.width(), thumbnail.height()), []
         for path in list(paths)[: self._kept]:
             if path in self._found:
                 self._found[path] = self._found.pop(path)

@@ -1,11 +1,14 @@
 """The list of a run's failures, and under them what else the user should read."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
 
 from engine.batch import Outcome, Status
 from recomposer_app import theme
 from recomposer_app.batch.counting import count
+
+_IN_VIEW = 12
 
 
 class Remarks(QListWidget):
@@ -15,8 +18,16 @@ class Remarks(QListWidget):
         super().__init__()
         self.setAccessibleName("Failures and remarks")
         self.setWordWrap(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._alert = theme.icon("alert-outline", theme.WARNING)
         self._notes: dict[str, tuple[QListWidgetItem, int]] = {}  # by reason, with the number of photos
+
+    def sizeHint(self) -> QSize:
+        rows = range(min(self.count(), _IN_VIEW))
+        return QSize(super().sizeHint().width(), sum(map(self.sizeHintForRow, rows)) + self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(self.sizeHint())
 
     def start_afresh(self) -> None:
         self._notes.clear()
@@ -48,5 +59,6 @@ class Remarks(QListWidget):
     def _insert(self, row: int, item: QListWidgetItem, colour: str) -> QListWidgetItem:
         item.setForeground(QColor(colour))
         self.insertItem(row, item)
+        self.updateGeometry()
         self.show()
         return item

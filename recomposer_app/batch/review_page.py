@@ -134,7 +134,7 @@ class ReviewPage(QWidget):
         bottom.setSpacing(14)
 
     def _fit_grid(self) -> None:
-        columns = 1 if self._is_large else max(2, self.width() // 2 // CELL.width())
+        columns = 1 if self._is_large else max(2, round(0.46 * self.width() / CELL.width()))
         self._stack.setFixedWidth(columns * CELL.width() + 14)
         self.details.widen(self._is_large)
         QTimer.singleShot(0, self, lambda: self.grid.scrollTo(self.grid.currentIndex()))

@@ -102,11 +102,9 @@ class RunPage(QWidget):
         column.setContentsMargins(24, 14, 24, 14)
         column.setSpacing(10)
         column.addLayout(top)
-        for widget in (self.bar, self.cause, self.counts, self.place):
+        for widget in (self.bar, self.cause, self.counts, self.place, self.remarks, self.steps):
             column.addWidget(widget)
         column.addWidget(self.sheet, 1)
-        column.addWidget(self.remarks, 1)
-        column.addWidget(self.steps)
         column.addLayout(bottom)
 
     def _noting_report(self, outcomes: Iterator[Outcome], out: Path) -> Iterator[Outcome]:

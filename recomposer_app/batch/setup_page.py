@@ -192,7 +192,11 @@ class SetupPage(QWidget):
 
     def _allow(self, allowed: bool) -> None:
         for button in (self.write_button, self.review_button):
+            if button.hasFocus() and not allowed:
+                self.setFocus()  # or it would pass to the presets, where an arrow key changes every setting
             button.setEnabled(allowed)
+        if allowed and self.hasFocus():
+            self.review_button.setFocus()
 
     def _warn(self, text: str) -> None:
         self.caution.say(capitalised(text))

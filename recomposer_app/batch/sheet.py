@@ -10,7 +10,7 @@ from engine.batch import Outcome
 from recomposer_app.batch.previews import Previews
 from recomposer_app.panels.cards import paint_crop, paint_thumbnail
 
-LENGTH = 32
+LENGTH = 60
 CELL = QSize(170, 132)
 
 

@@ -10,7 +10,7 @@ _COUNTED = {
     Status.FAILED: "failed",
     Status.WRITTEN: "written",
     Status.UNCHANGED: "already up to date",
-    Status.KEPT: "kept as you made them",
+    Status.KEPT: "of yours kept",
     Status.SKIPPED: "skipped",
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -26,7 +26,7 @@ from recomposer_app.thumbnails import KEPT
 if TYPE_CHECKING:
     from recomposer_app.window import Window
 
-SIZE = QSize(1280, 820)
+CASCADE = 24  # the editor's edge stays in sight, to be clicked
 
 
 class BatchWindow(QMainWindow):
@@ -34,7 +34,7 @@ class BatchWindow(QMainWindow):
         super().__init__()  # on some systems a child would always cover the editor
         editor_window.destroyed.connect(self.deleteLater)
         self._entitle("")
-        self.resize(SIZE.boundedTo(self.screen().availableSize() * 0.92))
+        self.setGeometry(editor_window.geometry().adjusted(CASCADE, CASCADE, 0, 0))
         self._editor_window, workers = editor_window, editor_window.workers
         self.thumbnails, self._pictures = Previews(workers.lane(), KEPT, self), Previews(workers.lane(), 4, self)
         self._scoring = workers.lane()

@@ -228,7 +228,7 @@ def test_ten_thousand_photos_cost_a_key_press_no_more_than_those_in_view(photogr
     for step in range(40):
         bar.setValue(bar.maximum() * step // 40)
         photographer.user.wait()
-    assert len(photographer.window.thumbnails) == KEPT
+    assert len(photographer.window.thumbnails._found) == KEPT
 
 
 def test_every_control_has_a_name_for_screen_readers(photographer, shoot):
