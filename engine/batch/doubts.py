@@ -13,7 +13,21 @@ _CLOSE = 0.1  # in points of score
 _UNLIKE = 0.5  # in overlap
 
 
-def too_few_pixels(crop: Crop, photo_size: Size, options: ExportOptions) -> list[str]:
+def doubts_about(
+    crop: Crop, suggestions: Sequence[Suggestion], photo_size: Size, options: ExportOptions | None, in_burst: bool
+) -> list[tuple[int, str]]:
+    """Each with its `Pick.gravity`, the gravest first. `options` are None where no copy is made."""
+    best = suggestions[0]
+    kinds = {
+        4: [str(loss) for loss in best.warnings if loss not in best.unmet],
+        3: best.unmet,
+        2: [] if in_burst else close_rivals(suggestions),
+        1: _too_few_pixels(crop, photo_size, options) if options else [],
+    }
+    return [(gravity, doubt) for gravity, doubts in kinds.items() for doubt in doubts]
+
+
+def _too_few_pixels(crop: Crop, photo_size: Size, options: ExportOptions) -> list[str]:
     width, height = crop.pixel_size(photo_size)
     wanted = options.long_edge or max(options.size or (0,))
     if max(width, height) >= wanted:

@@ -20,6 +20,7 @@ from engine.photo import is_raw, read_facts
 from engine.photo.failures import naming
 
 DEFAULT_OUT = "Recomposed"
+_XMP = "xmp"  # ends the slot of a file for Lightroom
 _BURST_GAP = timedelta(seconds=2)  # many cameras note whole seconds only
 
 
@@ -86,7 +87,7 @@ def default_out(sources: Iterable[str | os.PathLike[str]]) -> Path:
 
 def slot(recipe: Recipe, target: Target, photo: Path) -> str:
     """Under one slot, a photo's file keeps its name from run to run, whichever other photos come and go."""
-    kind = "xmp" if recipe.writes_xmp(photo) else recipe.output(Path(photo.name), target).suffix
+    kind = _XMP if recipe.writes_xmp(photo) else recipe.output(Path(photo.name), target).suffix
     return f"{target.name}/{recipe.name_pattern}/{kind}"
 
 
@@ -122,8 +123,11 @@ def _named(items: list[Item], root: Path, out: Path, recipe: Recipe) -> Iterator
 
     def is_free(path: Path, item: Item) -> bool:
         entry = spoken_for.get(folded(path))
-        own = entry is None or (entry.output == path and entry.owner and entry.owner.has_become(item.owner))
-        return bool(own) and folded(path) not in given
+        if entry is None or entry.owner is None:
+            return entry is None and folded(path) not in given
+        # A cropped copy may have been delivered, and one for Lightroom imported: neither replaces the other.
+        same_kind = entry.slot.endswith(_XMP) == recipe.writes_xmp(item.path)
+        return same_kind and entry.output == path and entry.owner.has_become(item.owner) and folded(path) not in given
 
     def name(item: Item, target: Target, number: int) -> Path:
         wanted = out / recipe.output(item.path.relative_to(root), target, number, item.captured)

@@ -33,6 +33,7 @@ class Pick:
     suggestions: tuple[Scored, ...]  # best first, whatever the origin
     doubts: tuple[str, ...] = ()  # why it deserves a look, the gravest first
     uncropped: Uncropped | None = None  # what the user chose earlier, in place of any crop
+    gravity: int = 0  # of the first doubt: 4 a face lost, 3 a wish not met, 2 a close rival, 1 too few pixels
 
     def score_of(self, crop: Crop) -> float | None:
         """None for a crop that is neither this one nor one of the suggestions."""

@@ -5,10 +5,10 @@ from contextlib import closing
 from functools import partial
 
 from engine.analysis import Analysis
-from engine.batch import doubts
 from engine.batch.brief import Brief
 from engine.batch.bursts import Bursts, framed_like
 from engine.batch.control import Control
+from engine.batch.doubts import doubts_about
 from engine.batch.memory import memory_to_read
 from engine.batch.outcomes import cause_of, stopping
 from engine.batch.planning import Item, Plan
@@ -73,14 +73,12 @@ def _pick(brief: Brief, target: Target, analysis: Analysis, before: Crop | None)
     if before and may_follow and (alike := framed_like(before, best.crop, analysis, steering, within)):
         crop, origin = alike, Origin.BURST
 
-    uncropped, doubted = brief.uncropped(target), list[str]()
+    uncropped, doubts = brief.uncropped(target), list[tuple[int, str]]()
     if origin in (Origin.SUGGESTED, Origin.BURST) and not uncropped:
-        doubted += map(str, best.warnings)
-        if not brief.recipe.writes_xmp(brief.item.path):
-            options = brief.recipe.options(target, crop.pixel_size(analysis.size))
-            doubted += doubts.too_few_pixels(crop, analysis.size, options)
-        if origin is Origin.SUGGESTED:
-            doubted += doubts.close_rivals(suggestions)
+        writes_xmp = brief.recipe.writes_xmp(brief.item.path)
+        options = None if writes_xmp else brief.recipe.options(target, crop.pixel_size(analysis.size))
+        doubts = doubts_about(crop, suggestions, analysis.size, options, in_burst=origin is Origin.BURST)
     score = best.score if crop == best.crop else analysis.score([crop])[0]
     scored = tuple(Scored(suggestion.crop, suggestion.score) for suggestion in suggestions)
-    return Pick(aspect, crop, score, origin, scored, tuple(doubted), uncropped)
+    gravity = max((each for each, _ in doubts), default=0)
+    return Pick(aspect, crop, score, origin, scored, tuple(words for _, words in doubts), uncropped, gravity)

@@ -134,3 +134,12 @@ def test_a_raw_that_was_turned_in_lightroom_gets_the_aspect_as_lightroom_shows_i
     tags = dict(re.findall(r'crs:Crop(\w+)="(.*?)"', raw.with_suffix(".xmp").read_text()))
     width, height = float(tags["Right"]) - float(tags["Left"]), float(tags["Bottom"]) - float(tags["Top"])
     assert width * 180 / (height * 120) == pytest.approx(5 / 4, abs=0.001)  # of the pixels as stored
+
+
+@pytest.mark.parametrize("xmp", [False, True])
+def test_a_cropped_copy_and_one_for_lightroom_never_replace_each_other(shoot, xmp):
+    shoot.add("a.jpg")
+    first = shoot.run(xmp=xmp)[0].output
+    content = first.read_bytes()
+    assert shoot.run(xmp=not xmp)[0].output.name == "a-2.jpg"
+    assert (first.read_bytes(), shoot.statuses(xmp=xmp)) == (content, ["unchanged"])
