@@ -13,6 +13,7 @@ import numpy as np
 _AREA = 400 * 400  # every photo is measured at this many pixels, so that the evidence means the same
 _LONGEST = 4  # of a panorama, only the middle is measured, up to this ratio
 _STEP = 16  # pixels: a line is followed in pieces of this length, and lines are pooled in bands this wide
+_UNTHREADED = 2**15  # multiplications in one product of matrices
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def _trace(kinds: list[np.ndarray], slopes: np.ndarray, length: int) -> Lines:
     bands = (1 - abs(_centred(rows) - offsets[:, None]) / _STEP).clip(0).astype(np.float32)
     span = length // _STEP
     windows = (abs(_centred(count + 1)[:, None] - _centred(count)) < span / 2) / np.float32(span)
-    strengths = [bands @ np.square(np.square(windows @ each)).sum(axis=1) for each in pieces]
+    strengths = [_product(bands, np.square(np.square(_product(windows, each))).sum(axis=1)) for each in pieces]
     return Lines(slopes, offsets, length, np.array(strengths))
 
 
@@ -105,8 +106,15 @@ def _sheared_pieces(edges: np.ndarray, slopes: np.ndarray) -> np.ndarray:
         angles = phases * columns[:, None]
         return np.cos(angles) + 1j * np.sin(angles)  # many times faster than a complex exponential
 
-    sums = (spectra @ shifts(_centred(_STEP))) * shifts(_STEP * _centred(count))
+    sums = _product(spectra, shifts(_centred(_STEP))) * shifts(_STEP * _centred(count))
     return np.fft.irfft(sums, period, axis=0)[: len(padded)] * (np.hypot(1, slopes) / _STEP)
+
+
+def _product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """`a @ b`, a few rows at a time. OpenBLAS would start threads for more, and they crawl on busy cores."""
+    rows = max(2, _UNTHREADED // (b.shape[-2] * b.shape[-1]))
+    parts = np.array_split(a, math.ceil(a.shape[-2] / rows), axis=-2)
+    return np.concatenate([part @ b for part in parts], axis=-2)
 
 
 def _centred(count: int) -> np.ndarray:

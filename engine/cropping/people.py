@@ -17,10 +17,12 @@ _POSSIBLE_PERSON, _SURE_PERSON = 0.2, 0.42
 _MAIN_HEIGHT = 0.053  # of the short side; boxes of faces this small come out about a tenth too high
 _MAIN_SHARE = 0.45  # of the largest face's height
 _MAIN_WEIGHT = 0.4  # a face that is both smallish and doubtful is preferred, not insisted on
-_WARY_WEIGHT, _WARY_PRICE = 0.1, 20  # from this weight on, a head costs these points
+_WARY_WEIGHT, _WARY_PRICE = 0.1, 60  # from this weight on, a head costs these points
+_FACELESS = 0.1  # the weight of a head that is only inferred from a body; more, and it outbids faces that were found
 WHOLE_SHARE = 0.98
 
 _HEAD = np.array([-0.2, -0.45, 0.2, 0.25])  # hair, ears, chin and a little air, in face widths and heights
+_HEAD_SHARE = 0.33  # of a person, from the top: most faces that the detector misses lie there
 _KNEES, _ANKLES = 0.73, 0.94  # down a standing person
 
 
@@ -134,19 +136,36 @@ class People:
     def awkwardness(self, crops: np.ndarray, angle: float, wary: bool = False) -> np.ndarray:
         """For each crop, in points of score: possible faces lost, heads without room, and bodies cut badly.
 
-        If `wary`, the head of even a faintly possible face outweighs any difference in score.
+        If `wary`, even a merely possible head outweighs any difference in score.
         """
         missing = ramp(self.kept(crops, angle, self.faces), 1, 0.9) @ self._weights
         heads = self.kept(crops, angle, self.heads)
         cramped = (_partly(heads, 0.15) * self._weights).max(axis=1, initial=0)
-        at_risk = _WARY_PRICE * ramp(heads, 1, 0.9) @ ramp(self._weights, 0, _WARY_WEIGHT) if wary else 0
-        return 4 * missing + cramped + at_risk + self._cut_bodies(crops, angle)
+        points = 4 * missing + cramped + self._cut_bodies(crops, angle)
+        if wary:
+            possible, weights = self._possible_heads
+            points += _WARY_PRICE * ramp(self.kept(crops, angle, possible), 1, 0.9) @ weights
+        return points
+
+    @cached_property
+    def _possible_heads(self) -> tuple[np.ndarray, np.ndarray]:
+        """(n, 4) boxes and (n,) weights: the heads, and the top of each large person in whom no face was found."""
+        weights = ramp(self._weights, 0, _WARY_WEIGHT)
+        faceless = (shares_kept(self.persons, self.faces) * weights).max(axis=1, initial=0) < 0.9
+        tops = self.persons[faceless]
+        tops[:, 3] = tops[:, 1] + _HEAD_SHARE * sides(tops)[:, 1]
+        return np.concatenate([self.heads, tops]), np.concatenate([weights, _FACELESS * self._statures[faceless]])
+
+    @cached_property
+    def _statures(self) -> np.ndarray:
+        """(m,) from 0, for a person in the background, to 1."""
+        heights = sides(self.persons)[:, 1]
+        return ramp(heights / heights.max(initial=0.3), 0.3, 0.7)
 
     def _cut_bodies(self, crops: np.ndarray, angle: float) -> np.ndarray:
         if not len(self.persons):
             return np.zeros(len(crops))
         extents = sides(self.persons) * self.size
-        weights = ramp(extents[:, 1] / max(extents[:, 1].max(), 0.3 * self.size[1]), 0.3, 0.7)
         upright = (extents[:, 1] > 2 * extents[:, 0]) & (self.persons[:, 3] < 0.985)
         crops, persons = in_crop_axes(crops, self.persons, angle, self.size)
         # Where each of the crop's edges falls on each person: 0 at their left or top, 1 at their right or bottom.
@@ -156,4 +175,4 @@ class People:
         sliced = np.minimum(ramp(across, 0.03, 0.2), ramp(across, 0.97, 0.6)) * ramp(bottom - top, 0, 0.2)
         beheaded = ramp(top, 0.01, 0.08) * present
         at_joint = np.maximum(ramp(abs(bottom - _KNEES), 0.06, 0.02), ramp(abs(bottom - _ANKLES), 0.055, 0.03))
-        return ((0.3 * sliced + 0.8 * beheaded + 0.25 * at_joint * upright * present) * weights).max(axis=1)
+        return ((0.3 * sliced + 0.8 * beheaded + 0.25 * at_joint * upright * present) * self._statures).max(axis=1)

@@ -56,6 +56,12 @@ def test_no_taste_gives_up_a_doubtful_face(stage, habits, confidence):
     assert best.left <= face[0] and best.top <= face[1] and best.right >= face[2] and best.bottom >= face[3]
 
 
+@pytest.mark.parametrize("habits", [TIGHT, *HOSTILE])
+def test_no_taste_gives_up_the_head_of_a_person_whose_face_was_not_found(stage, habits):
+    best = with_habits(stage(persons=[(0.1, 0.2, 0.25, 0.9)], subject=SUBJECT), habits).suggest("1:1")[0].crop
+    assert best.left <= 0.101 and best.top <= 0.201 and best.right >= 0.249 and best.bottom >= 0.4
+
+
 @pytest.mark.parametrize("scale", [0.4, 0.9])
 def test_steering_goes_before_taste(stage, scale):
     best = with_habits(stage(subject=SUBJECT), TIGHT).suggest(steering=Steering(scale=scale))[0]
