@@ -57,6 +57,15 @@ def test_every_orientation_with_and_without_tilt(raw, out):
     assert max(errors.values()) < ROUNDING, errors
 
 
+def test_a_raw_that_was_turned_in_lightroom(raw, packet, out):
+    texture = cv2.resize(np.random.default_rng(0).uniform(0.05, 0.4, (40, 60)), (480, 320))
+    crops = {
+        raw(f"{shot}.NEF", shot, grey=texture, sidecar=packet(tiff_Orientation=shown)): Crop(0.15, 0.3, 0.6, 0.85, 7)
+        for shot, shown in [(1, 6), (6, 1), (8, 3)]
+    }
+    assert max(displacement(*pair) for pair in render_both(crops, out).values()) < ROUNDING
+
+
 def test_a_real_raw(data, tmp_path, out):
     photo = shutil.copyfile(data / "formats/raw/RAW_NIKON_D1.NEF", tmp_path / "d1.NEF")
     (pair,) = render_both({photo: Crop(0.15, 0.3, 0.6, 0.85, -5)}, out).values()
