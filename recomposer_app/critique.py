@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from engine import WHOLE, Analysis, Composition, Crop, Hint, PhotoError, Size, Steering
 from recomposer_app import reframing
 from recomposer_app.display import Display
-from recomposer_app.editor import Editor, PhotoFile
+from recomposer_app.editor import Editor
+from recomposer_app.photo_files import PhotoFile
 from recomposer_app.workers import Job, Workers
 
 _PAIRS = (("left", "right"), ("up", "down"), ("zoom-in", "zoom-out"), ("clockwise", "counter-clockwise"))

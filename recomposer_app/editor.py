@@ -1,41 +1,27 @@
 """Keeps the session supplied with analyses and suggestions, for the photo in view and its neighbours."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from engine import WHOLE, Analysis, PhotoError, Recomposer, Suggestion
 from engine.edits import Identity
-from engine.lightroom import Settings, read_settings
+from engine.lightroom import Settings
 from recomposer_app import reframing
 from recomposer_app.images import thumbnail
+from recomposer_app.photo_files import PhotoFile, Xmp, read_xmp
 from recomposer_app.session import Request, Session
 from recomposer_app.workers import Job, Workers
 
 SUGGESTIONS = 5
 LEVEL_ENOUGH = 0.05  # degrees
-
-
-@dataclass(frozen=True)
-class PhotoFile:
-    """A file as it is now. Results are filed under this, so that those of a changed file are never shown."""
-
-    path: Path
-    stamp: tuple[int, ...]
-
-    @classmethod
-    def at(cls, path: Path) -> Self:
-        try:
-            status = path.stat()
-        except (OSError, ValueError):
-            return cls(path, ())
-        return cls(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
 @dataclass(frozen=True)
@@ -45,7 +31,7 @@ class Study:
     analysis: Analysis
     identity: Identity
     thumbnail: QImage
-    settings: Settings | PhotoError
+    xmp: Xmp
 
 
 @dataclass(frozen=True)
@@ -60,6 +46,8 @@ class Editor(QObject):
     """Anything but a drag: the photo, its crop, its analysis or its suggestions."""
     rescored = Signal()
     """The crop moved, by a drag too."""
+    turned = Signal(object)
+    """The path of a photo that another program has turned or flipped. Its pictures are out of date."""
     said = Signal(str)
     failed = Signal(str)
 
@@ -74,6 +62,8 @@ class Editor(QObject):
         self.broken_xmp: dict[Path, PhotoError] = {}
         self.studies: dict[PhotoFile, Study | PhotoError] = {}
         self._rankings: dict[PhotoFile, Ranking] = {}
+        self._orientations: dict[Path, Hashable] = {}  # when the pixels were read
+        self._turns = Counter[Path]()
         self._to_level: PhotoFile | None = None
         self._taste = 0
         self._analysing, self._suggesting, self.rereading = workers.lane(2), workers.lane(), workers.lane()
@@ -113,7 +103,7 @@ class Editor(QObject):
 
     def look_at_files(self) -> None:
         """See which files are near, and whether another program has changed them."""
-        self.nearby = [PhotoFile.at(path) for path in self.session.nearby]
+        self.nearby = [PhotoFile.at(path, self._turns[path]) for path in self.session.nearby]
         self.studies = {file: found for file, found in self.studies.items() if file in self.nearby}
         self._rankings = {file: found for file, found in self._rankings.items() if file in self.nearby}
         if self._to_level != self.file:
@@ -128,16 +118,13 @@ class Editor(QObject):
                 self.reread_xmp(file.path)
 
     def reread_xmp(self, path: Path) -> None:
-        keep = partial(self.keep_xmp, path)
-        self.rereading.add(Job(path, path, partial(read_xmp, path), keep, keep))
+        follow, fail = partial(self._follow_xmp, path), partial(self._keep_settings, path)
+        self.rereading.add(Job(path, path, partial(read_xmp, path), follow, fail))
 
-    def keep_xmp(self, path: Path, found: Settings | PhotoError) -> None:
-        was_broken = self.broken_xmp.pop(path, None)
-        if isinstance(found, PhotoError):
-            self.broken_xmp[path] = found
-        self.session.hold(path, found if isinstance(found, Settings) else Settings())
-        if was_broken or path in self.broken_xmp:
-            self.changed.emit()
+    def keep_xmp(self, path: Path, xmp: Xmp) -> None:
+        """For XMP that was read along with the pixels."""
+        self._orientations[path] = xmp.orientation
+        self._keep_settings(path, xmp.settings)
 
     def follow_taste(self) -> None:
         """Rank again, now that the Recomposer has another taste."""
@@ -154,6 +141,23 @@ class Editor(QObject):
         else:
             self._to_level = self.file
             self._update()
+
+    def _follow_xmp(self, path: Path, xmp: Xmp) -> None:
+        """The crop of a turned photo does not fit the old picture, so it waits for the new one."""
+        if xmp.orientation == self._orientations.get(path):
+            self._keep_settings(path, xmp.settings)
+        else:
+            self._turns[path] += 1
+            self.look_at_files()
+            self.turned.emit(path)
+
+    def _keep_settings(self, path: Path, found: Settings | PhotoError) -> None:
+        was_broken = self.broken_xmp.pop(path, None)
+        if isinstance(found, PhotoError):
+            self.broken_xmp[path] = found
+        self.session.hold(path, found if isinstance(found, Settings) else Settings())
+        if was_broken or path in self.broken_xmp:
+            self.changed.emit()
 
     def _request_for(self, file: PhotoFile) -> Request:
         return replace(self.session.request_for(file.path), taste=self._taste)
@@ -201,7 +205,7 @@ class Editor(QObject):
             self.studies[file] = found
             if isinstance(found, Study):
                 self.session.identify(found.identity)
-                self.keep_xmp(file.path, found.settings)
+                self.keep_xmp(file.path, found.xmp)
         self._update()
 
     def _keep_ranking(self, file: PhotoFile, ranking: Ranking) -> None:
@@ -236,18 +240,11 @@ class Editor(QObject):
         self.failed.emit(str(error))
 
 
-def read_xmp(path: Path) -> Settings | PhotoError:
-    """A photo opens even if its XMP does not."""
-    try:
-        return read_settings(path)
-    except PhotoError as error:
-        return error
-
-
 def _study(recomposer: Recomposer, path: Path, early: Future[Analysis] | None) -> Study:
+    xmp = read_xmp(path)
     is_ready = early and not early.exception() and early.result().photo.source == path
     analysis = early.result() if early and is_ready else recomposer.analyze(path)
-    return Study(analysis, Identity.of(path, analysis.photo), thumbnail(analysis.photo, WHOLE), read_xmp(path))
+    return Study(analysis, Identity.of(path, analysis.photo), thumbnail(analysis.photo, WHOLE), xmp)
 
 
 def _rank(analysis: Analysis, request: Request) -> Ranking:

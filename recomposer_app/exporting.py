@@ -11,7 +11,8 @@ from engine import Crop, Exported, ExportOptions, PhotoError, is_raw
 from engine.edits import State
 from engine.edits.aspects import Preset
 from engine.lightroom import Written, undo, write_crop
-from recomposer_app.editor import Editor, PhotoFile
+from recomposer_app.editor import Editor
+from recomposer_app.photo_files import PhotoFile
 from recomposer_app.preferences import Preferences
 from recomposer_app.workers import Job, Workers
 

@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from engine import WHOLE, Crop, PhotoError, Size, read_photo, render_crop
-from recomposer_app.editor import Editor, PhotoFile
+from recomposer_app.editor import Editor
 from recomposer_app.images import to_image
+from recomposer_app.photo_files import PhotoFile
 from recomposer_app.workers import Job, Workers
 
 SETTLE_MS = 100

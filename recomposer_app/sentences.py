@@ -69,5 +69,5 @@ def sentences(editor: Editor) -> list[Sentence]:
     elif best and session.steering != Steering():
         said.append(Sentence("Your own crop is kept. Take a suggestion to follow the steering.", tone="muted"))
         said += [Sentence(f"Suggestion 1: {wish}", tone="warning") for wish in best.unmet]
-    reasons = suggestion.reasons if suggestion else study.analysis.reasons(session.framing.crop)
+    reasons = suggestion.reasons if suggestion else study.analysis.reasons(session.framing.crop, session.limit)
     return said + [Sentence(str(reason), reason.place) for reason in reasons]

@@ -12,8 +12,9 @@ from recomposer_app import theme
 from recomposer_app.canvas.explanation import SCORES, paint_legend
 from recomposer_app.canvas.photo import on_device_pixels
 from recomposer_app.display import Display, Explain
-from recomposer_app.editor import Editor, PhotoFile
+from recomposer_app.editor import Editor
 from recomposer_app.images import to_image
+from recomposer_app.photo_files import PhotoFile
 from recomposer_app.workers import Job, Workers
 
 MARGINS = QMarginsF(12, 34, 12, 4)

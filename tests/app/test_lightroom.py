@@ -6,10 +6,11 @@ import shutil
 import pytest
 from PySide6.QtCore import QPointF
 
-from engine import Crop
+from engine import Analysis, Crop
 from engine.lightroom import read_settings, write_crop
 from recomposer_app import reframing
 from recomposer_app.reframing import Handle
+from recomposer_app.sentences import sentences
 
 HELD = Crop(0.2, 0.2, 0.8, 0.7, 4)
 SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
@@ -30,6 +31,11 @@ def cropped(picture, tmp_path):
 @pytest.fixture
 def raw(data, tmp_path):
     return shutil.copyfile(data / "formats" / "raw" / "RAW_NIKON_D1.NEF", tmp_path / "IMG.NEF")
+
+
+def turn(raw, orientation):
+    turned = f'xmlns:tiff="http://ns.adobe.com/tiff/1.0/" tiff:Orientation="{orientation}" crs:HasCrop'
+    raw.with_suffix(".xmp").write_text(SIDECAR.format(right=0.6).replace("crs:HasCrop", turned))
 
 
 def is_held(user):
@@ -89,6 +95,59 @@ def test_a_broken_sidecar_is_named_and_a_mended_one_is_noticed(user, picture):
     user.editor.catch_up()
     user.wait()
     assert not user.notices and user.session.crop.right == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize("orientation", [6, 3])
+def test_a_raw_that_is_turned_while_it_is_open_is_shown_turned(user, raw, orientation):
+    def shown():
+        user.wait()
+        user.until(lambda: user.window.stage.pictures.patches[0].image is not user.editor.study.thumbnail)
+        whole, thumbnail = user.window.stage.pictures.patches[0].image, user.window.filmstrip.thumbnails.found[raw]
+        return user.session.size, user.session.crop, whole.scaled(8, 8), thumbnail
+
+    turn(raw, 1)
+    user.open(raw)
+    before, file = shown(), user.editor.file
+    raw.with_suffix(".xmp").write_text(SIDECAR.format(right=0.7))
+    user.window.catch_up()
+    user.wait()
+    assert user.editor.file == file  # a new crop alone costs no new analysis
+    turn(raw, orientation)
+    user.window.catch_up()
+    after = shown()
+    assert user.editor.file != file and after[2] != before[2] and after[3] != before[3]
+    user.restart()
+    fresh = shown()
+    assert (*after[:2], after[3]) == (*fresh[:2], fresh[3])
+
+
+@pytest.mark.parametrize("others", [3, 30])
+def test_a_raw_that_is_turned_further_along_the_filmstrip_turns_there(user, raw, picture, others):
+    user.open(*(picture(f"{number}.jpg", (60, 40)) for number in range(others)), raw)
+    strip = user.window.filmstrip
+
+    def look():
+        bar = strip.horizontalScrollBar()
+        for place in (bar.maximum(), 0):
+            bar.setValue(place)
+            user.wait()
+        return strip.thumbnails.found[raw].size()
+
+    wide = look()
+    turn(raw, 6)
+    user.window.catch_up()
+    assert look() == wide.transposed()
+
+
+def test_the_reasons_for_a_crop_by_hand_speak_of_what_it_shows(user, cropped, monkeypatch):
+    user.open(cropped())
+    user.press("Alt+3", "Alt+-", "Alt+-")
+    asked = []
+    monkeypatch.setattr(Analysis, "reasons", lambda _, crop, within=None: asked.append((crop, within)) or ())
+    sentences(user.editor)
+    assert asked == [(user.session.crop, user.session.enclosure)] and user.session.enclosure
+    user.press("R")
+    assert asked[-1][1] is None
 
 
 def test_a_jpeg_gets_a_copy_with_the_crop_which_can_be_taken_back(editing):
