@@ -1,5 +1,6 @@
-"""The proposed crops at one aspect, the doubtful first."""
+"""The proposed crops at one aspect, the doubtful first, and of those the gravest."""
 
+from bisect import bisect_right
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QRectF, QSize, Qt
@@ -27,7 +28,7 @@ class Grid(PhotoList):
         super().__init__("Proposed crops, the doubtful first")
         self.review, self.target, self.thumbnails = review, target, thumbnails
         self.paths: list[Path] = []
-        self._doubtful = 0  # how many of the first rows
+        self._ranks: list[tuple[bool, int]] = []  # of each row when it arrived, ascending
         self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -80,11 +81,12 @@ class Grid(PhotoList):
         if isinstance(found, Failure):
             return
         choice = self.review.choice(found.path, self.target)
-        row = self._doubtful if choice.doubts else len(self.paths)
+        rank = (False, -choice.pick.gravity) if choice.doubts else (True, 0)
+        row = bisect_right(self._ranks, rank)
         current = self.currentIndex()
         has_not_begun = current.row() <= 0 and not self.review.done
         is_pushed = row <= current.row() and self.visualRect(current).intersects(self.viewport().rect())
-        self._doubtful += bool(choice.doubts)
+        self._ranks.insert(row, rank)
         self.paths.insert(row, found.path)
         self.rows.insertRow(row)
         self.rows.setData(self.rows.index(row), _spoken(choice))

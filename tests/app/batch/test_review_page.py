@@ -208,16 +208,16 @@ def test_the_review_is_usable_while_proposals_arrive(photographer, shoot, monkey
 
 def test_ten_thousand_photos_cost_a_key_press_no_more_than_those_in_view(photographer, shoot, tmp_path, monkeypatch):
     sample = photographer.made_up(tmp_path / "sample.jpg")
-    doubted = {"1x1": replace(sample.picks["1x1"], doubts=("Cuts a face.",))}
+    doubted = [{"1x1": replace(sample.picks["1x1"], doubts=("Look.",), gravity=gravity)} for gravity in (1, 4, 2, 3)]
     paths = [tmp_path / f"{number}.jpg" for number in range(10_000)]
     monkeypatch.setattr("recomposer_app.batch.window.propose", lambda *_: iter(()))
     photographer.open(shoot)
     photographer.setup.planned.emit(Plan(tmp_path, Recipe((Target("1:1"),)), tuple(map(Item, paths))), True)
     review = photographer.page.review
     for number, path in enumerate(paths):
-        picks = doubted if number % 100 == 99 else sample.picks
+        picks = doubted[number % 5 - 1] if number % 5 else sample.picks
         review.add(replace(sample, path=path, identity=replace(sample.identity, path=path), picks=picks))
-    assert photographer.grid.paths[:100] == paths[99::100]
+    assert photographer.grid.paths == [path for first in (2, 4, 3, 1, 0) for path in paths[first::5]]  # gravest first
 
     looked_at, choice = set(), review.choice
     monkeypatch.setattr(review, "choice", lambda path, target: looked_at.add(path) or choice(path, target))
