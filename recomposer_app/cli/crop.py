@@ -37,7 +37,7 @@ def crop(photo: str, out: str, device: str, taste: str | None, as_json: bool, **
         recomposer = start(device, taste)
         result = crops_of(photo, recomposer.analyze(photo), request, count=1)
         exported = recomposer.export(photo, result.suggestions[0].crop, out, **exporting)
-        notes = (*result.notes, *([_NOT_RENDERED] if result.has_colour_edits else []), *exported.notes)
+        notes = (*result.notes, *([_NOT_RENDERED] if result.settings.has_colour_edits else []), *exported.notes)
         return replace(result, notes=notes, made={"out_size": exported.size})
 
     write_best(photo, out, exporting["overwrite"], Report(as_json), export)

@@ -12,18 +12,22 @@ from recomposer_app.cli.report import Report, Result
 
 if TYPE_CHECKING:
     from engine import Analysis
+    from engine.lightroom import Settings
 
 
-def crops_of(photo: str, analysis: Analysis, request: Request, count: int) -> Result:
+def settings_of(photo: str) -> tuple[Settings, list[str]]:
+    """What the photo's XMP says, and a note if it cannot be read."""
     from engine import PhotoError
     from engine.lightroom import Settings, read_settings
 
-    notes = []
     try:
-        settings = read_settings(photo)
+        return read_settings(photo), []
     except PhotoError as error:
-        settings = Settings()
-        notes.append(f"Any crop or edits in its XMP are passed over: {error}")
+        return Settings(), [f"Any crop or edits in its XMP are passed over: {error}"]
+
+
+def crops_of(photo: str, analysis: Analysis, request: Request, count: int) -> Result:
+    settings, notes = settings_of(photo)
     within = None if request.release_crop else settings.bounds
     angle = analysis.tilt if request.level and not within else 0.0
     if within:
@@ -33,7 +37,7 @@ def crops_of(photo: str, analysis: Analysis, request: Request, count: int) -> Re
         notes.append("Not levelled: there is no clear horizon or vertical.")
     aspect = request.aspect_for(analysis.size)
     suggestions = analysis.suggest(aspect, count, steering=request.steering, angle=angle or 0.0, within=within)
-    return Result(photo, analysis, suggestions, tuple(notes), within, settings.has_colour_edits)
+    return Result(photo, analysis, suggestions, tuple(notes), within, settings)
 
 
 def write_best(photo: str, out: str, overwrite: bool, report: Report, write: Callable[[], Result]) -> NoReturn:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from recomposer_app.cli import options
-from recomposer_app.cli.critique import critique_record
+from recomposer_app.cli.critique import critique_record, frame_to_critique
 from recomposer_app.cli.cropping import crops_of, write_best
 from recomposer_app.cli.report import Report, Result
 from recomposer_app.cli.starting import start
@@ -27,7 +27,8 @@ def explain(
 
     def draw() -> Result:
         result = crops_of(photo, start(device, taste).analyze(photo), request, count=1)
+        frame, notes = frame_to_critique(result.settings, request.release_crop)
         write_explanation(result.analysis, result.suggestions[0], out, overwrite)
-        return replace(result, made=critique_record(result.analysis))
+        return replace(result, notes=(*result.notes, *notes), made=critique_record(result.analysis, frame))
 
     write_best(photo, out, overwrite, Report(as_json), draw)

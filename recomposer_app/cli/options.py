@@ -80,7 +80,7 @@ steering = _together(
 )
 """The fields of `Steering`."""
 level = click.option("--level", is_flag=True, help="Turn the crop so that the horizon is level.")
-release_crop = click.option("--release-crop", is_flag=True, help="Do not stay inside a crop that the XMP holds.")
+release_crop = click.option("--release-crop", is_flag=True, help="Use the whole photo, though its XMP holds a crop.")
 shared = _together(
     click.option("--aspect", metavar="A", help="Width to height: 4:5, 1.5, free, or original (the default)."),
     level,

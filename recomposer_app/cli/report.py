@@ -15,6 +15,7 @@ import click
 
 if TYPE_CHECKING:
     from engine import Analysis, Crop, PhotoError, Suggestion
+    from engine.lightroom import Settings
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Result:
     suggestions: Sequence[Suggestion]
     notes: tuple[str, ...]
     within: Crop | None  # the crop in the photo's XMP, if the suggestions stay inside it
-    has_colour_edits: bool
+    settings: Settings
     made: Mapping[str, Any] = field(default_factory=dict)  # what the JSON tells of the file that was written
 
     @cached_property

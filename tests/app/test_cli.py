@@ -14,6 +14,7 @@ from PIL import Image, ImageDraw
 import engine
 from engine import ATTRIBUTES, PATTERNS, WHOLE, Composition, Crop, DeviceError, Hint, Steering
 from engine.cropping.habits import Habits
+from engine.lightroom import read_settings
 from engine.taste import Taste
 from engine.taste.library import save_taste
 from recomposer_app.cli import main
@@ -51,7 +52,9 @@ def taste():
 def critic(monkeypatch):
     patterns = dict.fromkeys(PATTERNS, 0.1) | {"thirds grid": 0.3}
     report = Composition(3.4, (0, 0.1, 0.4, 0.5, 0), dict.fromkeys(ATTRIBUTES, 0.25), patterns)
-    monkeypatch.setattr(engine.Analysis, "hint", lambda _: Hint("left", 0.15, 0.8, Crop(-0.15, 0, 0.85, 1), False))
+    monkeypatch.setattr(
+        engine.Analysis, "hint", lambda _, crop=WHOLE: Hint("left", 0.15, 0.8, Crop(-0.15, 0, 0.85, 1), False)
+    )
     monkeypatch.setattr(engine.Analysis, "composition", lambda _, crop=WHOLE: report)
 
 
@@ -390,6 +393,19 @@ def test_crops_stay_inside_the_one_in_the_xmp_and_keep_its_angle(run, photo, lin
     assert "Kept inside the crop that its XMP holds, and at its angle" in result.stderr
 
 
+@pytest.mark.parametrize("line", ["critique sea.jpg", "explain sea.jpg --out out.png --overwrite"])
+def test_the_critique_is_of_the_crop_in_the_xmp_until_it_is_released(run, recomposer, photo, line):
+    give_xmp(photo, **LIGHTROOM_CROP)
+    analysis, held = recomposer.analyze(photo), read_settings(photo).crop
+    for option, frame in (("", held), ("--release-crop", WHOLE)):
+        result = run(f"{line} --json {option}")
+        (record,) = records(result)
+        assert record["composition"]["score"] == pytest.approx(analysis.composition(frame).score)
+        assert record["hint"]["frame"] == pytest.approx(asdict(analysis.hint(frame).frame))
+        assert Crop(**record["critiqued"]) == frame
+        assert ("critique is of the crop that its XMP holds" in result.stderr) == (frame == held)
+
+
 @pytest.mark.parametrize(("option", "more"), [("--release-crop", {}), ("", {"AlreadyApplied": True})])
 def test_a_crop_that_is_released_or_already_applied_binds_nothing(run, photo, option, more):
     give_xmp(photo)
@@ -400,9 +416,10 @@ def test_a_crop_that_is_released_or_already_applied_binds_nothing(run, photo, op
     assert record["suggestions"][0]["size"] == pytest.approx(free["size"], rel=0.1)
 
 
-def test_xmp_that_cannot_be_read_is_told_and_is_no_failure(run, photo):
+@pytest.mark.parametrize("command", ["suggest", "critique"])
+def test_xmp_that_cannot_be_read_is_told_and_is_no_failure(run, photo, command):
     give_xmp(photo, **LIGHTROOM_CROP | {"CropLeft": "wide"})
-    result = run("suggest sea.jpg")
+    result = run(f"{command} sea.jpg")
     assert (result.exit_code, "in its XMP are passed over" in result.stderr) == (0, True)
 
 
