@@ -91,7 +91,7 @@ class CropMenus:
             return self._ready() and bool(session.enclosure or session.history.edits.released)
 
         def is_uncropped() -> bool:
-            return bool(self._ready() and session.path and session.uncropped_of(session.path))
+            return bool(self._ready() and session.path and session.photos.uncropped_of(session.path))
 
         for rank in range(SUGGESTIONS):
             self._add(

@@ -17,7 +17,8 @@ from engine.lightroom import Settings
 from recomposer_app import reframing
 from recomposer_app.images import thumbnail
 from recomposer_app.photo_files import PhotoFile, Xmp, read_xmp
-from recomposer_app.session import Request, Session
+from recomposer_app.photos import Request
+from recomposer_app.session import Session
 from recomposer_app.workers import Job, Workers
 
 SUGGESTIONS = 5
@@ -155,12 +156,12 @@ class Editor(QObject):
         was_broken = self.broken_xmp.pop(path, None)
         if isinstance(found, PhotoError):
             self.broken_xmp[path] = found
-        self.session.hold(path, found if isinstance(found, Settings) else Settings())
+        self.session.photos.hold(path, found if isinstance(found, Settings) else Settings())
         if was_broken or path in self.broken_xmp:
             self.changed.emit()
 
     def _request_for(self, file: PhotoFile) -> Request:
-        return replace(self.session.request_for(file.path), taste=self._taste)
+        return replace(self.session.photos.request_for(file.path), taste=self._taste)
 
     def _ranking_of(self, file: PhotoFile) -> Ranking | None:
         ranking = self._rankings.get(file)
@@ -169,7 +170,7 @@ class Editor(QObject):
     def _update(self) -> None:
         for file in self.nearby:
             if (ranking := self._ranking_of(file)) and ranking.suggestions:
-                self.session.offer(file.path, ranking.suggestions[0].crop)
+                self.session.photos.offer(file.path, ranking.suggestions[0].crop)
         # The neighbours wait until the photo in view is done: on few cores they would slow it down.
         files = self.nearby if self.file in self.studies else self.nearby[:1]
         self._analysing.want(self._study_job(file) for file in files if file not in self.studies)
@@ -204,7 +205,7 @@ class Editor(QObject):
         if file in self.nearby:
             self.studies[file] = found
             if isinstance(found, Study):
-                self.session.identify(found.identity)
+                self.session.photos.identify(found.identity)
                 self.keep_xmp(file.path, found.xmp)
         self._update()
 

@@ -60,7 +60,7 @@ class Exporter(QObject):
             from recomposer_app.panels.export_dialog import ExportDialog  # not before it is wanted, for a quick start
 
             self._asked_for = None
-            crop, settings = session.crop, session.settings_of(file.path)
+            crop, settings = session.crop, session.photos.settings_of(file.path)
             is_theirs = session.framing.state is State.EDITED or crop == settings.bounds
             xmp = editor.broken_xmp.get(file.path, settings)
             dialog = ExportDialog(self._window, self._preferences, file.path, session.size, crop, session.aspect, xmp)

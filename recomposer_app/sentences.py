@@ -21,32 +21,32 @@ class Sentence:
 
 def state_of(session: Session, path: Path) -> str:
     """How far the work on a photo's crop has come."""
-    if uncropped := session.uncropped_of(path):
+    if uncropped := session.photos.uncropped_of(path):
         return _UNCROPPED[uncropped]
-    framing = session.framing_of(path)
+    framing = session.photos.framing_of(path)
     if framing and framing.done:
         return "Accepted"
-    if session.is_from_xmp(path):
+    if session.photos.is_from_xmp(path):
         return "From XMP"
     return "Edited" if framing and framing.is_users else "Suggested"
 
 
 def on_the_lightroom_crop(session: Session, path: Path) -> str:
     """How the crop in the photo's XMP bears on the one in view."""
-    if not session.settings_of(path).bounds:
+    if not session.photos.settings_of(path).bounds:
         return ""
     if session.history.edits.released:
         return "The Lightroom crop is released: crops may use the whole photo."
     if not session.enclosure:
         return ""
-    if session.is_from_xmp(path):
+    if session.photos.is_from_xmp(path):
         return "This is the Lightroom crop. Other aspects stay inside it."
     return f"{'Crops' if session.limit else 'Suggestions'} stay inside the dashed Lightroom crop, at its angle."
 
 
 def on_the_review(session: Session, path: Path) -> str:
     """What a batch does in place of the crop in view."""
-    match session.uncropped_of(path):
+    match session.photos.uncropped_of(path):
         case Uncropped.SKIP:
             return "At this aspect, batches skip this photo."
         case Uncropped.BORDERS:

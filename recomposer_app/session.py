@@ -1,61 +1,45 @@
-"""The open photos, their crops and undo. No widget and no thread lives here."""
+"""The photo in view, what the user does to its crop, and undo. No widget and no thread lives here."""
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from engine import WHOLE, Crop, Size, Steering, aspect_ratio, largest_crop
-from engine.edits import Edits, Framing, Identity, State, Uncropped, aspects
+from engine.edits import Edits, Framing, Identity, State, aspects
 from engine.edits.aspects import FREE, ORIGINAL
-from engine.lightroom import Settings
 from recomposer_app import reframing
 from recomposer_app.history import History, Step
+from recomposer_app.photos import Photos
 from recomposer_app.store import EditStore
 
 
-@dataclass(frozen=True)
-class Request:
-    """Everything that a photo's suggestions depend on."""
-
-    aspect: str
-    steering: Steering
-    angle: float
-    within: Crop | None
-    taste: int = 0
-    """Counts the changes of taste."""
-
-
 class Session(QObject):
-    """A photo can be edited once it is `identify`-ed. Methods that take no path act on the current photo."""
+    """Methods that take no path act on the current photo. `photos` answers for any."""
 
     opened = Signal()
     moved = Signal()
     changed = Signal()
     dragged = Signal()
 
-    def __init__(self, store: EditStore, working_aspect: str = ORIGINAL) -> None:
+    def __init__(self, store: EditStore) -> None:
         super().__init__()
+        self.photos = Photos(store, self)
+        self.photos.changed.connect(self.changed)
         self.paths: list[Path] = []
         self.index = 0
-        self.working_aspect = working_aspect
-        """The aspect last chosen. Photos that have not been worked on are shown at it."""
         self.draft: Crop | None = None
         """The crop under the pointer during a drag. It is neither saved nor in the history."""
-        self._store = store
-        self._histories: dict[Path, History] = {}
-        self._settings: dict[Path, Settings] = {}
-        self._aspect_chosen = False
         self._lock_flipped = False
         self._run: str | None = None
 
     # The photos
 
     def open(self, paths: list[Path], index: int = 0) -> None:
-        self.paths, self.index, self._aspect_chosen = paths, index, False
+        self.paths, self.index, self.photos.aspect_chosen = paths, index, False
         self.opened.emit()
         self._arrive()
 
@@ -69,82 +53,10 @@ class Session(QObject):
         """The current photo, then the next and the previous."""
         return [self.paths[i] for i in (self.index, self.index + 1, self.index - 1) if 0 <= i < len(self.paths)]
 
-    def identify(self, identity: Identity) -> None:
-        """Take up the saved edits of the picture now at this path."""
-        known = self._histories.get(identity.path)
-        if not (known and known.identity.matches(identity)):
-            self._histories[identity.path] = History(identity, self._store.load(identity))
-
-    def edits_of(self, identity: Identity) -> Edits:
-        self.identify(identity)
-        return self._histories[identity.path].edits
-
     def put(self, changes: Mapping[Identity, Edits], name: str) -> None:
-        """Change the edits of any photos, as one step in the undo history of each."""
-        for identity, edits in changes.items():
-            if edits != (before := self.edits_of(identity)):
-                history = self._histories[identity.path]
-                history.note(name, before)
-                history.edits = edits
-                self._store.save_soon(history.identity, edits)
+        """As `Photos.put`. It ends any run of key presses."""
         self._run = None
-        self.changed.emit()
-
-    def request_for(self, path: Path) -> Request:
-        edits, framing = self._histories[path].edits, self.framing_of(path)
-        within = self.enclosure_of(path)
-        turned = within or (framing and framing.crop)
-        return Request(self.aspect_of(path), edits.steering, turned.angle if turned else 0.0, within)
-
-    def aspect_of(self, path: Path | None) -> str:
-        history = self._histories.get(path) if path else None
-        if not history:
-            return self.working_aspect
-        edits = history.edits
-        is_worked_on = edits.aspect and (edits.decided or history.undo or history.redo)
-        if not (is_worked_on or self._aspect_chosen) and (held := self._held(history)):
-            return reframing.aspect_of(held, history.identity.size)
-        return edits.aspect or self.working_aspect
-
-    def framing_of(self, path: Path) -> Framing | None:
-        """The user's crop; else the one in the XMP, if it has this aspect; else a suggestion."""
-        if not (history := self._histories.get(path)):
-            return None
-        framing, size = history.edits.framings.get(self._shape(history)), history.identity.size
-        if framing and framing.is_users:
-            return framing
-        if (held := self._held(history)) and reframing.has_aspect(held, self.aspect_of(path), size):
-            return Framing(held, State.ACCEPTED)
-        enclosure = self.enclosure_of(path)
-        return None if framing and enclosure and not reframing.lies_in(enclosure, framing.crop, size) else framing
-
-    def uncropped_of(self, path: Path) -> Uncropped | None:
-        """What was chosen in a review, in place of a crop at this photo's aspect."""
-        history = self._histories.get(path)
-        return history.edits.uncropped.get(self._shape(history)) if history else None
-
-    def hold(self, path: Path, settings: Settings) -> None:
-        """Take note of what a photo's XMP says now."""
-        before, self._settings[path] = self.settings_of(path), settings
-        if settings != before:
-            self.changed.emit()
-
-    def settings_of(self, path: Path) -> Settings:
-        return self._settings.get(path, Settings())
-
-    def enclosure_of(self, path: Path) -> Crop | None:
-        """The photographer's crop in the XMP, until it is released. A suggestion of ours there encloses nothing."""
-        return self._held(self._histories[path]) if self.settings_of(path).bounds else None
-
-    def is_from_xmp(self, path: Path) -> bool:
-        framing = self.framing_of(path)
-        return bool(framing and framing.is_users and framing.crop == self.settings_of(path).crop)
-
-    def offer(self, path: Path, suggestion: Crop) -> None:
-        """Use the best suggestion, unless the user has set a crop."""
-        history, framing = self._histories[path], self.framing_of(path)
-        if not (framing and framing.is_users) and framing != Framing(suggestion):
-            self._keep(history, history.edits.framed(self._shape(history), Framing(suggestion)))
+        self.photos.put(changes, name)
 
     # The current photo
 
@@ -154,7 +66,7 @@ class Session(QObject):
 
     @property
     def history(self) -> History:
-        return self._histories[self.paths[self.index]]
+        return self.photos.history_of(self.paths[self.index])
 
     @property
     def size(self) -> Size:
@@ -162,7 +74,7 @@ class Session(QObject):
 
     @property
     def aspect(self) -> str:
-        return self.aspect_of(self.path)
+        return self.photos.aspect_of(self.path)
 
     @property
     def steering(self) -> Steering:
@@ -170,7 +82,7 @@ class Session(QObject):
 
     @property
     def framing(self) -> Framing:
-        return self.framing_of(self.history.identity.path) or self._stand_in(self.aspect, 0.0)
+        return self.photos.framing_of(self.history.identity.path) or self._stand_in(self.aspect, 0.0)
 
     @property
     def crop(self) -> Crop:
@@ -178,7 +90,7 @@ class Session(QObject):
 
     @property
     def enclosure(self) -> Crop | None:
-        return self.enclosure_of(self.history.identity.path)
+        return self.photos.enclosure_of(self.history.identity.path)
 
     @property
     def limit(self) -> Crop | None:
@@ -209,7 +121,7 @@ class Session(QObject):
         if not framing or (not framing.is_users and framing.crop.angle != angle):
             edits = edits.framed(shape, self._stand_in(aspect, angle))
         before = self._pinned()
-        self.working_aspect, self._lock_flipped, self._aspect_chosen = aspect, False, aspect != ORIGINAL
+        self.photos.working_aspect, self._lock_flipped, self.photos.aspect_chosen = aspect, False, aspect != ORIGINAL
         self._record("Aspect", before, edits)
 
     def swap_orientation(self) -> None:
@@ -267,7 +179,9 @@ class Session(QObject):
 
     def crop_in_batches(self) -> None:
         """Take back a review's choice to skip the photo, or to give it borders."""
-        self._record("Crop in Batches", self._pinned(), self._pinned().left_uncropped(self._shape(self.history), None))
+        self._record(
+            "Crop in Batches", self._pinned(), self._pinned().left_uncropped(self.photos.shape_of(self.history), None)
+        )
 
     def reset(self) -> None:
         """Go back to the crop in the XMP, or to the best unturned suggestion."""
@@ -290,23 +204,16 @@ class Session(QObject):
         self.draft, self._lock_flipped, self._run = None, False, None
         self.moved.emit()
 
-    def _shape(self, history: History) -> str:
-        return aspects.shape(self.aspect_of(history.identity.path), history.identity.size)
-
     def _stand_in(self, aspect: str, angle: float) -> Framing:
         """What is shown until the suggestions come."""
         ratio = aspect_ratio(aspect, self.size) or (self.enclosure or WHOLE).ratio(self.size)
         return Framing(self.largest(ratio, angle))
 
-    def _held(self, history: History) -> Crop | None:
-        crop = self.settings_of(history.identity.path).crop
-        return None if history.edits.released or crop == WHOLE else crop
-
     def _pinned(self) -> Edits:
         return replace(self.history.edits, aspect=self.aspect)
 
     def _frame(self, name: str, framing: Framing) -> None:
-        self._record(name, self._pinned(), self._pinned().framed(self._shape(self.history), framing))
+        self._record(name, self._pinned(), self._pinned().framed(self.photos.shape_of(self.history), framing))
 
     def _record(self, name: str, before: Edits, after: Edits, *, merge: bool = False) -> None:
         if after != before and not (merge and self._run == name):
@@ -320,16 +227,11 @@ class Session(QObject):
         step, here = source.pop(), self._pinned()
         target.append(Step(step.name, here))
         if step.name == "Aspect" and step.edits.aspect:
-            self.working_aspect = step.edits.aspect
+            self.photos.working_aspect = step.edits.aspect
         self._run = None
         self._show(here, step.edits)
 
     def _show(self, before: Edits, after: Edits) -> None:
         self.draft = None
         self._lock_flipped &= before.aspect == after.aspect
-        self._keep(self.history, after)
-
-    def _keep(self, history: History, edits: Edits) -> None:
-        history.edits = edits
-        self._store.save(history.identity, edits)
-        self.changed.emit()
+        self.photos.keep(self.history, after)

@@ -66,7 +66,7 @@ class Thumbnails(QObject):
     def _identify(self, result: tuple[Identity, QImage, Xmp]) -> None:
         identity, image, xmp = result
         if identity.path not in self._editor.session.nearby:
-            self._editor.session.identify(identity)
+            self._editor.session.photos.identify(identity)
             self._editor.keep_xmp(identity.path, xmp)
             self._keep(identity.path, image)
 

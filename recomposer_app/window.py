@@ -158,10 +158,10 @@ class Window(QMainWindow):
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.get("geometry", "").encode())):
             self.resize(self.screen().availableSize() * 0.9)
         with suppress(ValueError):
-            self.session.working_aspect = aspects.tidy(preferences.get("aspect", aspects.ORIGINAL))
+            self.session.photos.working_aspect = aspects.tidy(preferences.get("aspect", aspects.ORIGINAL))
         with suppress(ValueError):
             self.display.set(guide=Guide(preferences.get("guide", "")))
-        self.session.changed.connect(lambda: preferences.set("aspect", self.session.working_aspect))
+        self.session.changed.connect(lambda: preferences.set("aspect", self.session.photos.working_aspect))
         self.display.changed.connect(lambda: preferences.set("guide", self.display.look.guide.value))
 
     def _show_panels(self) -> None:

@@ -53,7 +53,7 @@ class Review(QObject):
 
     def choice(self, path: Path, target: str) -> Choice:
         proposal, as_xmp = self.proposals[path], self.plan.recipe.writes_xmp(path)
-        return Choice(proposal, proposal.picks[target], self._session.edits_of(proposal.identity), as_xmp)
+        return Choice(proposal, proposal.picks[target], self._session.photos.edits_of(proposal.identity), as_xmp)
 
     def decisions(self) -> Decisions:
         paths = [path for path, proposal in self.proposals.items() if self._may_differ(proposal)]
@@ -85,7 +85,7 @@ class Review(QObject):
 
     def _may_differ(self, proposal: Proposal) -> bool:
         was_decided = any(pick.origin is Origin.USER or pick.uncropped for pick in proposal.picks.values())
-        return was_decided or self._session.edits_of(proposal.identity).decided
+        return was_decided or self._session.photos.edits_of(proposal.identity).decided
 
     def _recheck(self, path: Path, targets: list[str]) -> None:
         for target in targets:

@@ -40,7 +40,7 @@ class BatchWindow(QMainWindow):
         self._scoring = workers.lane()
         self._proposing = Feed(workers.lane(), self)
         self._once_stopped: Callable[[], object] | None = None
-        self.setup = SetupPage(editor_window.preferences, workers, editor_window.session.working_aspect)
+        self.setup = SetupPage(editor_window.preferences, workers, editor_window.session.photos.working_aspect)
         self.review: ReviewPage | None = None
         self.run = RunPage(workers, self.thumbnails)
         self.pages = QStackedWidget()

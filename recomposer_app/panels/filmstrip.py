@@ -103,7 +103,7 @@ class Cell(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         path, cell = self._session.paths[index.row()], QRectF(option.rect).adjusted(3, 5, -1, -1)
-        found, framing = self._thumbnails.found.get(path), self._session.framing_of(path)
+        found, framing = self._thumbnails.found.get(path), self._session.photos.framing_of(path)
         painter.save()
         fill = QColor(theme.DISABLED) if self._view.selectionModel().isSelected(index) else None
         paint_tile(painter, cell, fill, current=index.row() == self._session.index)
@@ -111,7 +111,7 @@ class Cell(QStyledItemDelegate):
             self._alert.paint(painter, cell.adjusted(22, 22, -22, -22).toRect())
         elif isinstance(found, QImage):
             place = paint_thumbnail(painter, found, cell.adjusted(4, 4, -4, -4))
-            uncropped = self._session.uncropped_of(path)
+            uncropped = self._session.photos.uncropped_of(path)
             if uncropped is Uncropped.SKIP:
                 painter.fillRect(place, theme.faded(theme.SURROUND, 0.8))
             elif framing and not uncropped:
@@ -128,9 +128,13 @@ class Cell(QStyledItemDelegate):
         if event.type() != QEvent.Type.ToolTip or not index.isValid():
             return False
         path = self._session.paths[index.row()]
-        found, framing = self._thumbnails.found.get(path), self._session.framing_of(path)
-        is_begun = framing or self._session.uncropped_of(path)
-        state = f"{self._session.aspect_of(path)} · {state_of(self._session, path)}" if is_begun else "not cropped yet"
+        found, framing = self._thumbnails.found.get(path), self._session.photos.framing_of(path)
+        is_begun = framing or self._session.photos.uncropped_of(path)
+        state = (
+            f"{self._session.photos.aspect_of(path)} · {state_of(self._session, path)}"
+            if is_begun
+            else "not cropped yet"
+        )
         text = f"{path.name}\n{found.cause if isinstance(found, PhotoError) else state}"
         # Qt guesses whether a tooltip is markup, so it is made to be, and the name is escaped.
         QToolTip.showText(event.globalPos(), f'<p style="white-space: pre">{html.escape(text)}</p>', view)

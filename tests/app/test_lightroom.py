@@ -46,7 +46,7 @@ def test_it_shows_on_opening_whatever_the_last_aspect_and_in_the_filmstrip(editi
     paths = [cropped(f"{number}.jpg") for number in range(4)]
     editing.open(*paths)
     assert editing.session.crop.box == pytest.approx(HELD.box, abs=1e-5) and editing.session.crop.angle == 4
-    assert editing.session.framing_of(paths[3]).crop == editing.session.crop
+    assert editing.session.photos.framing_of(paths[3]).crop == editing.session.crop
     assert "This is the Lightroom crop" in editing.panel.held_crop.words.text()
     editing.press("Alt+4", "Right")
     assert editing.ratio == pytest.approx(0.8) and is_held(editing)

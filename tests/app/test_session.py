@@ -17,8 +17,8 @@ def session(qapp, tmp_path):
     session = Session(store)
     session.open([A, B])
     for path in (A, B):
-        session.identify(Identity(path, (600, 400), b""))
-    session.offer(A, SUGGESTED)
+        session.photos.identify(Identity(path, (600, 400), b""))
+    session.photos.offer(A, SUGGESTED)
     yield session
     store.close()
 
@@ -38,7 +38,7 @@ def session(qapp, tmp_path):
 )
 def test_every_change_is_undone_and_redone(session, change):
     def state():
-        return session.aspect, session.framing, session.steering, session.working_aspect
+        return session.aspect, session.framing, session.steering, session.photos.working_aspect
 
     before = state()
     change(session)
@@ -51,10 +51,10 @@ def test_every_change_is_undone_and_redone(session, change):
 
 
 def test_a_suggestion_replaces_only_a_suggestion(session):
-    session.offer(A, WHOLE)
+    session.photos.offer(A, WHOLE)
     assert session.crop == WHOLE
     session.set_crop(MINE, "Move")
-    session.offer(A, SUGGESTED)
+    session.photos.offer(A, SUGGESTED)
     assert session.framing == Framing(MINE, State.EDITED)
 
 
@@ -68,16 +68,16 @@ def test_each_aspect_keeps_its_own_crop(session):
 
 def test_only_untouched_photos_follow_the_working_aspect(session):
     session.choose_aspect("4:5")
-    assert session.aspect_of(B) == "4:5"
+    assert session.photos.aspect_of(B) == "4:5"
     session.go_to(1)
     session.choose_aspect("1:1")
-    assert session.aspect_of(A) == "4:5"
+    assert session.photos.aspect_of(A) == "4:5"
 
 
 def test_a_turn_carries_over_to_a_new_aspect(session):
     session.level(2.5)
     session.choose_aspect("1:1")
-    assert session.request_for(A).angle == 2.5
+    assert session.photos.request_for(A).angle == 2.5
 
 
 def test_a_run_of_nudges_is_one_step(session):

@@ -89,7 +89,7 @@ def test_enter_accepts_and_the_next_photo_is_ready(user, picture):
     user.open(picture("a.jpg"), picture("b.jpg", ball=(0.7, 0.6)))
     user.press("Alt+3")
     user.press("Return", wait=False)
-    assert user.session.framing_of(user.session.paths[0]).state is State.ACCEPTED
+    assert user.session.photos.framing_of(user.session.paths[0]).state is State.ACCEPTED
     assert user.session.index == 1 and user.editor.ranking and user.ratio == pytest.approx(1)
 
 

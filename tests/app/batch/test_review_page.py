@@ -153,7 +153,7 @@ def test_the_editor_shows_a_skip_or_borders_and_takes_them_back(photographer, us
 
 def test_a_pasted_crop_stays_inside_the_lightroom_crop(photographer, tmp_path):
     def choice(proposal):
-        return Choice(proposal, proposal.picks["1x1"], photographer.user.session.edits_of(proposal.identity))
+        return Choice(proposal, proposal.picks["1x1"], photographer.user.session.photos.edits_of(proposal.identity))
 
     within = Crop(0.55, 0.2, 0.9, 0.7, 3.0)
     model = choice(photographer.made_up(tmp_path / "a.jpg"))

@@ -38,7 +38,7 @@ def test_changing_photo_in_mid_drag_moves_neither_crop(user, picture):
     user.press("Right")
     QTest.mouseMove(user.canvas, user.canvas.rect().center())
     QTest.mouseRelease(user.canvas, Qt.MouseButton.LeftButton)
-    assert not any(user.session.framing_of(path).is_users for path in user.session.paths)
+    assert not any(user.session.photos.framing_of(path).is_users for path in user.session.paths)
 
 
 def test_an_unlocked_drag_makes_a_free_crop_and_keeps_the_square(editing):
@@ -94,9 +94,9 @@ def test_a_layer_of_the_grid_opens_over_the_photo(editing):
 def test_a_click_while_the_suggestion_arrives_is_no_edit(user, picture, monkeypatch):
     user.open(picture())
     middle, suggested = user.canvas.frame.center().toPoint(), Crop(0.1, 0.1, 0.6, 0.6)
-    monkeypatch.setattr(Editor, "_ranking_of", lambda *_: Ranking(user.session.request_for(user.session.path)))
+    monkeypatch.setattr(Editor, "_ranking_of", lambda *_: Ranking(user.session.photos.request_for(user.session.path)))
     QTest.mousePress(user.canvas, Qt.MouseButton.LeftButton, pos=middle)
-    user.session.offer(user.session.path, suggested)
+    user.session.photos.offer(user.session.path, suggested)
     QTest.mouseRelease(user.canvas, Qt.MouseButton.LeftButton, pos=middle)
     assert user.session.crop == suggested and not user.session.framing.is_users
 
