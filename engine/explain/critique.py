@@ -1,4 +1,4 @@
-"""The critique's part of the explanation: the hint for the photo as shot, and the composition report."""
+"""The critique's part of the explanation: the hint for a view of the photo, and the composition report."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,30 +10,31 @@ from engine.critique.hints import Hint
 from engine.explain import marks
 from engine.explain.hinting import hinted
 from engine.explain.layout import FAINT_INK, GAP, INK, blank, column, fit, font, heading, row, text
-from engine.geometry import Size
+from engine.geometry import WHOLE, Crop, Size
 
 _TRACK = "#34363a"
 _CROP = "#5fe0c8"  # not on the scale of the scores
-_FRAMES = (("As shot", FAINT_INK), ("The crop", _CROP))
+_INKS = (FAINT_INK, _CROP)
 _ACROSS = 4
 _BAR, _CHART = 12, 90  # heights
 
 
-def hint_section(photo: Image.Image, hint: Hint, room: Size) -> Image.Image:
-    key = ["This is the photo as shot."]
+def hint_section(photo: Image.Image, hint: Hint, room: Size, view: Crop) -> Image.Image:
+    key = ["This is the photo as shot." if view == WHOLE else "The bright part is the photo as it is cropped now."]
     if hint.direction:
         key.append("The white frame is where the move leads.")
         if not hint.inside:
             key.append("The hatched part is not in the photo.")
-    blocks = [heading("How to move the camera", room[0]), hinted(photo, hint, room)]
+    blocks = [heading("How to move the camera", room[0]), hinted(photo, hint, room, view)]
     return column([*blocks, text(hint.advice, room[0], 24, INK), text(" ".join(key), room[0], 18)], GAP // 2)
 
 
-def report_section(reports: Sequence[Composition], width: int) -> Image.Image:
-    """`reports` holds that of the photo as shot, and then that of the crop, if it is another frame."""
+def report_section(reports: Sequence[Composition], width: int, view: Crop) -> Image.Image:
+    """`reports` holds that of `view`, and then that of the crop, if it is another frame."""
     half = (width - 2 * GAP) // 2
     tallest = max(max(report.distribution) for report in reports)
-    ratings = [_rating(report, tallest, *frame, half) for report, frame in zip(reports, _FRAMES, strict=False)]
+    frames = zip(("As shot" if view == WHOLE else "As it is", "The crop"), _INKS, strict=True)
+    ratings = [_rating(report, tallest, *frame, half) for report, frame in zip(reports, frames, strict=False)]
     attributes = [
         _attribute(caption, [report.attributes[name] for report in reports], width)
         for name, caption in ATTRIBUTES.items()
@@ -73,7 +74,7 @@ def _rating(report: Composition, tallest: float, name: str, ink: str, width: int
 def _attribute(caption: str, strengths: Sequence[float], width: int) -> Image.Image:
     label = text(caption, 170, 18, INK)
     bars = []
-    for strength, (_, ink) in zip(strengths, _FRAMES, strict=False):
+    for strength, ink in zip(strengths, _INKS, strict=False):
         bars.append(bar := Image.new("RGB", (width - label.width, _BAR), _TRACK))
         bar.paste(ink, (0, 0, round(strength * bar.width), _BAR))
     return row([label, column(bars, 2)], 0)

@@ -1,4 +1,4 @@
-"""A hint drawn on the photo as shot: its arrows, the ghost of the frame it leads to, and what the photo lacks."""
+"""A hint drawn on the photo: its arrows, the ghost of the frame it leads to, and what the photo lacks."""
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -8,14 +8,14 @@ from engine.explain import marks
 from engine.explain.arrows import hint_arrows
 from engine.explain.colours import HINT_COLOUR
 from engine.explain.layout import FAINT_INK, INK, PAPER, blank, fit, font
-from engine.geometry import WHOLE, Size
+from engine.geometry import WHOLE, Crop, Size
 
 _MARGIN = 3  # has room for the ghost's line
 _HATCH_STEP = 12
 
 
-def hinted(photo: Image.Image, hint: Hint, room: Size) -> Image.Image:
-    """The photo with its hint, as large as there is room for both."""
+def hinted(photo: Image.Image, hint: Hint, room: Size, view: Crop = WHOLE) -> Image.Image:
+    """The photo with the hint for `view`, as large as there is room for both."""
     ghost = hint.frame.corners(photo.size)
     start, end = np.minimum(ghost.min(axis=0), 0), np.maximum(ghost.max(axis=0), 1)
     span = (end - start) * photo.size
@@ -24,10 +24,13 @@ def hinted(photo: Image.Image, hint: Hint, room: Size) -> Image.Image:
     origin = (_MARGIN - start * size).round()
     ghost = origin + ghost * size
 
+    if view != WHOLE:
+        photo = photo.copy()
+        marks.dim_outside(photo, view)
     if not hint.inside:
         _hatch(canvas, ghost)
     canvas.paste(photo.resize(size.astype(int).tolist(), Image.Resampling.LANCZOS), origin.astype(int).tolist())
-    if arrows := hint_arrows(hint, WHOLE, photo.size):
+    if arrows := hint_arrows(hint, view, photo.size):
         marks.draw_lines(canvas, [np.vstack([ghost, ghost[:1]])], INK, width=2)
         marks.draw_lines(canvas, [origin + line * size for line in arrows.lines], HINT_COLOUR, width=5)
         place = (origin + arrows.label * size).tolist()

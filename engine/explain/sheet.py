@@ -29,17 +29,22 @@ _WARNING = "#ffc861"
 
 
 def write_explanation(
-    analysis: Analysis, suggestion: Suggestion, destination: str | os.PathLike[str], overwrite: bool = False
+    analysis: Analysis,
+    suggestion: Suggestion,
+    destination: str | os.PathLike[str],
+    overwrite: bool = False,
+    *,
+    view: Crop = WHOLE,
 ) -> None:
-    """Write the picture as a PNG. Raises PhotoError if it cannot be written."""
+    """Write the picture as a PNG, with the hint for `view`. Raises PhotoError if it cannot be written."""
     if Path(destination).suffix.lower() != ".png":
         raise PhotoError(destination, "an explanation is a PNG picture, so its name must end in .png")
     encoded = io.BytesIO()
-    _sheet(analysis, suggestion).save(encoded, "PNG")
+    _sheet(analysis, suggestion, view).save(encoded, "PNG")
     write_new(destination, encoded.getvalue(), overwrite=overwrite, source=analysis.photo.source)
 
 
-def _sheet(analysis: Analysis, suggestion: Suggestion) -> Image.Image:
+def _sheet(analysis: Analysis, suggestion: Suggestion, view: Crop = WHOLE) -> Image.Image:
     """The critique stands beside the rest for a landscape photo, and under it for a portrait one."""
     ratio = analysis.size[0] / analysis.size[1]
     width, along, across = (_NARROW, row, column) if ratio < 1 else (_WIDE, column, row)
@@ -49,10 +54,10 @@ def _sheet(analysis: Analysis, suggestion: Suggestion) -> Image.Image:
     cropping = along([column(story, _SECTION_GAP), _layers(analysis, width)], _SECTION_GAP)
 
     room = (cropping.width - 2 * _SECTION_GAP) // 3 if ratio < 1 else width // 2
-    reports = [analysis.composition(frame) for frame in dict.fromkeys([WHOLE, suggestion.crop])]
+    reports = [analysis.composition(frame) for frame in dict.fromkeys([view, suggestion.crop])]
     critique = [
-        hint_section(photo, analysis.hint(), (room, 560)),
-        report_section(reports, room),
+        hint_section(photo, analysis.hint(view), (room, 560), view),
+        report_section(reports, room, view),
         pattern_section(result, reports[-1].patterns, room),
     ]
     return ImageOps.expand(across([cropping, along(critique, _SECTION_GAP)], _SECTION_GAP), _SECTION_GAP, PAPER)

@@ -28,7 +28,7 @@ def explain(
     def draw() -> Result:
         result = crops_of(photo, start(device, taste).analyze(photo), request, count=1)
         frame, notes = frame_to_critique(result.settings, request.release_crop)
-        write_explanation(result.analysis, result.suggestions[0], out, overwrite)
+        write_explanation(result.analysis, result.suggestions[0], out, overwrite, view=frame)
         return replace(result, notes=(*result.notes, *notes), made=critique_record(result.analysis, frame))
 
     write_best(photo, out, overwrite, Report(as_json), draw)

@@ -406,6 +406,14 @@ def test_the_critique_is_of_the_crop_in_the_xmp_until_it_is_released(run, recomp
         assert ("critique is of the crop that its XMP holds" in result.stderr) == (frame == held)
 
 
+def test_the_explanation_draws_the_hint_that_it_tells(run, photo, monkeypatch):
+    give_xmp(photo, **LIGHTROOM_CROP)
+    asked, hint = set(), engine.Analysis.hint
+    monkeypatch.setattr(engine.Analysis, "hint", lambda self, crop=WHOLE: asked.add(crop) or hint(self, crop))
+    run("explain sea.jpg --out out.png")
+    assert asked == {read_settings(photo).crop}
+
+
 @pytest.mark.parametrize(("option", "more"), [("--release-crop", {}), ("", {"AlreadyApplied": True})])
 def test_a_crop_that_is_released_or_already_applied_binds_nothing(run, photo, option, more):
     give_xmp(photo)

@@ -34,8 +34,8 @@ class MadeUpAnalysis:
     def score(self, crops):
         return [3.0] * len(crops)
 
-    def hint(self):
-        return made_up_hint("clockwise", size=self.size)
+    def hint(self, crop):
+        return made_up_hint("clockwise", crop, self.size)
 
     def composition(self, crop):
         return Composition(3.0, (0, 0.2, 0.6, 0.2, 0), dict.fromkeys(ATTRIBUTES, 0.5), dict.fromkeys(PATTERNS, 1 / 8))
