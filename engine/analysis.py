@@ -19,7 +19,7 @@ from engine.cropping.reasons import Reason, Thing, find_things, loss_of, reasons
 from engine.cropping.scene import Scene
 from engine.cropping.search import Search, Survey
 from engine.cropping.steering import Steering
-from engine.geometry import WHOLE, Aspect, Crop, Size, aspect_ratio
+from engine.geometry import WHOLE, Aspect, Crop, Size, aspect_ratio, check_in_photo
 from engine.photo import Photo, render_crop
 from engine.runtime.backend import Backend
 from engine.runtime.inputs import FACES_SIDE
@@ -65,7 +65,7 @@ class Analysis:
         self._habits = habits
         self._backend = backend
         self._scene = Scene(backend, photo.pixels, photo.size)
-        self._critic = Critic(photo, backend)
+        self._critic = Critic(photo, self._scene, backend)
 
     @property
     def size(self) -> Size:
@@ -102,8 +102,7 @@ class Analysis:
         habits = self._habits()
         for angle, group in groupby(crops, lambda crop: crop.angle):
             boxes = np.array([crop.box for crop in group])
-            if (boxes[:, :2] >= 1).any() or (boxes[:, 2:] <= 0).any() or np.abs(boxes - 0.5).max() > 1:
-                raise ValueError("a crop lies outside the photo: its edges are fractions, from 0 to 1")
+            check_in_photo(boxes)
             plain = self._scene.score(boxes, angle)
             scores += (
                 habits.scores(plain, habits.cost(measures(self._scene, boxes, angle))) if habits else plain
@@ -129,10 +128,10 @@ class Analysis:
 
     def hint(self, crop: Crop = WHOLE) -> Hint:
         """How this frame should move, if at all. It shares one more pass of the network with `composition`."""
-        return self._critic.hint(crop, self.score)
+        return self._critic.hint(crop, self)
 
     def composition(self, crop: Crop = WHOLE) -> Composition:
-        """How this frame is composed, seen as a picture of its own."""
+        """How this frame is composed. The rating also weighs what the frame leaves out of the photo."""
         return self._critic.composition(crop)
 
     @property

@@ -155,6 +155,12 @@ def turn(offsets: np.ndarray, angle: float, size: Size) -> np.ndarray:
     return offsets @ np.array([[cos, sin * stretch], [-sin / stretch, cos]])
 
 
+def check_in_photo(boxes: np.ndarray) -> None:
+    """Refuse (n, 4) boxes that miss the photo, or reach so far past it that they are probably in pixels."""
+    if (boxes[:, :2] >= 1).any() or (boxes[:, 2:] <= 0).any() or np.abs(boxes - 0.5).max() > 1:
+        raise ValueError("a crop lies outside the photo: its edges are fractions, from 0 to 1")
+
+
 def fit_inside(boxes: np.ndarray, angle: float, size: Size) -> np.ndarray:
     """Move (n, 4) boxes, shrinking those that need it, until they lie in the photo when turned by `angle`."""
     reach = sides(boxes) / 2 @ np.abs(turn(np.eye(2), angle, size))

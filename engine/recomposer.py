@@ -2,7 +2,6 @@
 
 from copy import copy
 from functools import lru_cache
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from threading import Lock
@@ -12,7 +11,7 @@ from engine.analysis import Analysis
 from engine.errors import DeviceError
 from engine.geometry import Crop
 from engine.photo import Exported, ExportOptions, Photo, Source, export, read_photo
-from engine.runtime.backend import Backend, Device, has_cuda, open_cpu, open_cuda
+from engine.runtime.backend import Backend, Device, has_cuda, open_cpu, open_cuda, shipped_weights
 
 if TYPE_CHECKING:
     from engine.taste import Taste
@@ -30,7 +29,7 @@ class Recomposer:
     ) -> None:
         """`weights` is a folder that training exported; by default, the shipped model."""
         self.taste = taste
-        self._weights = Path(weights or str(files("engine.weights")))
+        self._weights = Path(weights or shipped_weights())
         self._loading = Lock()
         self._loaded: Backend | None = None
         self.use(device)

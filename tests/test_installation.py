@@ -14,7 +14,9 @@ ROOT = Path(__file__).parents[1]
 
 def test_a_wheel_holds_every_module_and_crops_a_photo(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "runs", "build", "*.egg-info", "__pycache__"))
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "runs", "build", "dist", "*.egg-info", "__pycache__")
+    )
     install = [
         "pip",
         "install",

@@ -6,26 +6,16 @@ import click
 
 from engine import Recomposer
 from engine.evaluation import croppers, protocols
+from engine.evaluation.tables import FOLDER, Figures, split_option, table
 from engine.evaluation.tilt import evaluate_tilt
 from engine.training.gaicd import read_gaicd
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
-def table(columns: dict[str, protocols.Figures]) -> str:
-    names = dict.fromkeys(name for figures in columns.values() for name in figures)
-    rows = [["Figure", *columns], ["---"] * (len(columns) + 1)]
-    rows += [[name, *(f"{each[name]:.3f}" if name in each else "" for each in columns.values())] for name in names]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
 
 @click.command()
-@click.argument("data", type=_FOLDER)
-@click.option("--split", type=click.Choice(["validation", "test"]), default="validation", show_default=True)
-@click.option(
-    "--weights", type=_FOLDER, multiple=True, help="Exported weights to measure in place of the shipped ones."
-)
-@click.option("--gaicd", type=_FOLDER, help="Also measure on GAICD, in its published layout.")
+@click.argument("data", type=FOLDER)
+@split_option
+@click.option("--weights", type=FOLDER, multiple=True, help="Exported weights to measure in place of the shipped ones.")
+@click.option("--gaicd", type=FOLDER, help="Also measure on GAICD, in its published layout.")
 @click.option("--peers/--no-peers", default=True, help="Whether to measure the baselines and peers.")
 @click.option("--runs", type=click.Path(path_type=Path), default="runs", help="Where the blind baseline is kept.")
 def main(data: Path, split: str, weights: tuple[Path, ...], gaicd: Path | None, peers: bool, runs: Path) -> None:
@@ -39,7 +29,7 @@ def main(data: Path, split: str, weights: tuple[Path, ...], gaicd: Path | None, 
             "pyvips attention": croppers.vips_attention,
             "smartcrop": croppers.smartcrop,
         }
-    columns: dict[str, protocols.Figures] = {name: {} for name in rivals}
+    columns: dict[str, Figures] = {name: {} for name in rivals}
     for name, cropper in rivals.items():
         click.echo(f"Measuring {name}", err=True)
         for protocol in protocols.FOR_ANY_CROPPER:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 import numpy as np
 import pyvips
@@ -79,6 +80,7 @@ class _BlindBackend:
     """The teacher's head, trained on the same labels but shown no pixels."""
 
     device: Device = "cpu"
+    trouble = None
 
     def __init__(self, data: Path, runs: Path) -> None:
         self._blank = torch.zeros(2, 2, CHANNELS)
@@ -100,6 +102,9 @@ class _BlindBackend:
     def score(self, evidence: np.ndarray, boxes: np.ndarray, ratio: float) -> np.ndarray:
         verdicts = self._head(torch.from_numpy(evidence), torch.from_numpy(boxes).float()[None], torch.tensor([ratio]))
         return blend(verdicts[0, :, :CHOICE]).numpy()
+
+    def criticise(self, view: np.ndarray, saliency: np.ndarray, outline: np.ndarray) -> NoReturn:
+        raise NotImplementedError("the blind baseline only ranks crops")
 
 
 def blind(data: Path, runs: Path) -> Cropper:

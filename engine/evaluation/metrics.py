@@ -19,6 +19,11 @@ def srcc(predicted: Numbers, true: Numbers) -> float:
     return pcc(stats.rankdata(predicted), stats.rankdata(true))
 
 
+def auc(scores: np.ndarray, positive: np.ndarray) -> float:
+    """The area under the ROC curve: how often a positive outscores a negative."""
+    return float(stats.mannwhitneyu(scores[positive], scores[~positive]).statistic / positive.sum() / (~positive).sum())
+
+
 def is_in_top(predicted: Numbers, true: Numbers, n: int) -> bool:
     """Whether the crop predicted best is among the n rated best: Acc1/n of Zeng et al. 2019, for one photo."""
     return bool(true[int(np.argmax(predicted))] >= np.sort(true)[-n:][0])

@@ -12,11 +12,11 @@ from engine import Recomposer, read_photo
 from engine.cropping.candidates import free_windows, sliding_windows
 from engine.evaluation import metrics
 from engine.evaluation.croppers import Cropper
+from engine.evaluation.tables import Figures
 from engine.geometry import Crop, iou, largest_crop, sides
 from engine.training.datasets import Row, View, boxes_of, mirror, read_index
 from engine.training.evidence import careless_views
 
-Figures = dict[str, float]
 _FACE_RATIOS = (1.0, 4 / 5, 9 / 16, 16 / 9)
 _STEADINESS_ASPECTS = ("original", "free", "1:1", "4:5", "16:9")
 

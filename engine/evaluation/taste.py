@@ -8,6 +8,7 @@ import click
 import numpy as np
 
 from engine import Analysis, Crop, Recomposer
+from engine.evaluation.tables import FOLDER, split_option
 from engine.evaluation.taste_styles import STYLES, at_random
 from engine.geometry import iou
 from engine.taste import Taste
@@ -62,8 +63,8 @@ def overlaps(recomposer: Recomposer, rows: list[Row], tastes: list[dict[str, Tas
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--split", type=click.Choice(["validation", "test"]), default="validation", show_default=True)
+@click.argument("data", type=FOLDER)
+@split_option
 @click.option("--seeds", type=click.IntRange(1), default=5, show_default=True, help="Draws of 50 training photos.")
 def main(data: Path, split: str, seeds: int) -> None:
     """Learn each simulated style from 50 FCDB training photos under DATA, and measure it on a split."""

@@ -1,6 +1,7 @@
 """What a back end does, and the choice of one."""
 
 import ctypes.util
+from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
@@ -60,6 +61,10 @@ class Backend(Protocol):
 
     def criticise(self, view: np.ndarray, saliency: np.ndarray, outline: np.ndarray) -> Opinion:
         """Run the critic on a view, as `engine.critique.view` makes it. Its weights are loaded when first needed."""
+
+
+def shipped_weights() -> Path:
+    return Path(str(files("engine.weights")))
 
 
 def has_cuda() -> bool:

@@ -9,11 +9,17 @@ import click
 import numpy as np
 
 from engine import Recomposer
+from engine.models.critic import Critic
 from engine.models.network import Network
 from engine.models.ranker import Scorer
+from engine.runtime.backend import shipped_weights
+from engine.training.cadb import read_cadb
+from engine.training.critique.joint import CriticRecipe, train_critic
+from engine.training.critique.ratings import rated_views
+from engine.training.datasets import read_index
 from engine.training.distillation import write_lessons
 from engine.training.evidence import Sources, gather
-from engine.training.export import export_graphs
+from engine.training.export import export_critic, export_graphs
 from engine.training.faces import FaceRecipe, train_faces
 from engine.training.loop import restore
 from engine.training.persons import label_persons, photos_to_label
@@ -21,7 +27,7 @@ from engine.training.ranker import RankerRecipe, train_ranker
 from engine.training.sheets import PHOTOS_A_SHEET, draw_sheet, rival_crops
 from engine.training.teacher import TeacherRecipe, train_teachers
 
-STAGES = ("faces", "persons", "teacher", "ranker")
+STAGES = ("faces", "persons", "teacher", "ranker", "critic")
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 _runs = click.option("--runs", type=_NEW_FOLDER, default="runs", help="Where checkpoints and features are kept.")
@@ -40,6 +46,7 @@ def main() -> None:
 @click.argument("data", type=_FOLDER)
 @click.option("--duts", type=_FOLDER, help="All of DUTS-TR: a folder with DUTS-TR-Image and DUTS-TR-Mask.")
 @click.option("--gaicd", type=_FOLDER, help="Also learn from GAICD, in its published layout.")
+@click.option("--cadb", type=_FOLDER, help="Also learn from CADB, in its published layout.")
 @click.option("--stage", "stages", type=click.Choice(STAGES), multiple=True, default=STAGES, help="Only this stage.")
 @click.option("--steps", type=click.IntRange(1), default=RankerRecipe.schedule.steps, help="The ranker's steps.")
 @_runs
@@ -49,6 +56,7 @@ def train(
     data: Path,
     duts: Path | None,
     gaicd: Path | None,
+    cadb: Path | None,
     stages: tuple[str, ...],
     steps: int,
     runs: Path,
@@ -67,6 +75,9 @@ def train(
     if "ranker" in stages:
         recipe = RankerRecipe(replace(RankerRecipe.schedule, steps=steps), use_score_map=score_map)
         train_ranker(examples, runs, recipe, name)
+    if "critic" in stages:
+        rated = read_index(data, "composition", "train") + (read_cadb(cadb, "train") if cadb else [])
+        train_critic(Sources(data, duts), rated_views(rated, runs), shipped_weights(), runs, CriticRecipe())
 
 
 @main.command()
@@ -81,6 +92,10 @@ def export(folder: Path, runs: Path, name: str, score_map: bool) -> None:
     restore(network.analyser, runs / f"{name}.pt", part="analyser")
     restore(scorer, runs / f"{name}.pt", part="scorer")
     export_graphs(network.eval(), scorer, folder)
+    if (runs / "critic.pt").exists():
+        critic = Critic()
+        restore(critic, runs / "critic.pt")
+        export_critic(critic, folder)
 
 
 @main.command()

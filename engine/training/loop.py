@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 Losses = dict[str, Tensor]
 SAVE_EVERY = 250
 HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
@@ -81,6 +83,13 @@ def save(value: object, path: Path) -> None:
     unfinished = path.with_suffix(".part")
     torch.save(value, unfinished)
     unfinished.replace(path)
+
+
+def kept(path: Path, make: Callable[[], T]) -> T:
+    """What `make` gives, computed once and kept on disk."""
+    if not path.exists():
+        save(make(), path)
+    return torch.load(path, weights_only=False)
 
 
 def restore(model: nn.Module, checkpoint: Path, part: str = "") -> None:

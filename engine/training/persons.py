@@ -1,21 +1,13 @@
-"""Person boxes from DETR (Carion et al. 2020), model-labelled, for the ranker's person head to learn from."""
+"""Person boxes, model-labelled, for the ranker's person head to learn from."""
 
 import json
 from collections.abc import Iterable
 from pathlib import Path
 
-import cv2
 import numpy as np
-import torch
-from tqdm import tqdm
 
-from engine.geometry import boxes_at
-from engine.models.layers import normalise
-from engine.training.datasets import View, boxes_of, read_index, read_rows, saliency_rows
-from engine.training.loop import low_precision
-
-_PIXELS = 352 * 480
-_CERTAIN = 0.8
+from engine.training.datasets import boxes_of, read_index, read_rows, saliency_rows
+from engine.training.objects import find_objects
 
 
 def known_persons(runs: Path) -> dict[str, np.ndarray]:
@@ -39,18 +31,8 @@ def photos_to_label(data: Path, duts: Path | None) -> list[Path]:
 
 
 def label_persons(photos: Iterable[Path], runs: Path) -> None:
-    from transformers import DetrForObjectDetection  # slow to import
-
     known = known_persons(runs)
-    photos = [photo for photo in photos if photo.stem not in known]
-    detr = DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50").eval()
-    detr.requires_grad_(False).to(memory_format=torch.channels_last)
-    with (runs / "persons.jsonl").open("a", encoding="utf-8") as labels, low_precision():
-        for photo in tqdm(photos, "persons", mininterval=10):
-            pixels = View(photo).pixels()
-            scale = (_PIXELS / pixels[..., 0].size) ** 0.5
-            found = detr(normalise(torch.from_numpy(cv2.resize(pixels, None, fx=scale, fy=scale))[None]))
-            is_person = found.logits[0].float().softmax(-1)[:, detr.config.label2id["person"]] > _CERTAIN
-            persons = found.pred_boxes[0, is_person].double().numpy()
-            boxes = boxes_at(persons[:, :2], persons[:, 2:]).clip(0, 1).round(3)
-            print(json.dumps({"photo": photo.stem, "persons": boxes.tolist()}), file=labels, flush=True)
+    with (runs / "persons.jsonl").open("a", encoding="utf-8") as labels:
+        for photo, names, boxes in find_objects([photo for photo in photos if photo.stem not in known]):
+            persons = boxes[names == "person"].tolist()
+            print(json.dumps({"photo": photo.stem, "persons": persons}), file=labels, flush=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.evaluation import croppers, protocols
-from engine.evaluation.__main__ import table
+from engine.evaluation.tables import table
 from engine.geometry import iou
 from engine.training.datasets import boxes_of, read_index
 

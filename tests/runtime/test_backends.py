@@ -2,22 +2,23 @@ import os
 import subprocess
 import sys
 from importlib.resources import files
-from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
 from engine import DeviceError, Recomposer, read_photo
+from engine.critique.view import outline, spectral_residual, squeezed
 from engine.cropping.candidates import free_windows
 from engine.models.network import Network
 from engine.models.ranker import Scorer
+from engine.runtime.backend import shipped_weights
 from engine.runtime.cpu import OnnxBackend
 from engine.runtime.cuda import TorchBackend
 from engine.runtime.inputs import input_size, network_inputs
 from engine.training.export import export_graphs
 
-WEIGHTS = Path(str(files("engine.weights")))
+WEIGHTS = shipped_weights()
 SAMPLE = str(files("recomposer_app.resources") / "sample.jpg")
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
@@ -34,6 +35,10 @@ def test_onnx_runtime_and_torch_give_the_same_answers(device, ratio):
     np.testing.assert_allclose(
         ours.score(maps.evidence, boxes, ratio), theirs.score(their_maps.evidence, boxes, ratio), atol=2e-3
     )
+    view = squeezed(inputs[0])
+    opinions = (each.criticise(view, spectral_residual(view), outline(view, ratio)) for each in (ours, theirs))
+    for one, other in zip(*opinions, strict=True):
+        np.testing.assert_allclose(one, other, atol=1e-3)
 
 
 def test_an_export_computes_what_the_modules_do_and_holds_no_paths(tmp_path):
