@@ -16,11 +16,11 @@ from engine.runtime.backend import Backend, Opinion
 if TYPE_CHECKING:
     from engine.analysis import Analysis
 
-# Tuned on moved views of the validation split.
-_SURE = 0.72
-_PRIORS = np.array([1, 1, 1, 1, 1, 1, 1, 1])
+# Tuned on the validation split: the first three on moved views, the last on voted pairs and rated views.
+_SURE = 0.65
+_PRIORS = np.array([1.4, 1.4, 1, 1, 3, 2, 1, 1])  # of each direction
 _BOLDNESS = 1.5
-_CONTEXT = 2.0  # in log odds a rating step, for each point of crop score; on its pairs and rated views
+_CONTEXT = 1.3  # log odds of each step up in rating, for each point of crop score
 
 _RATINGS = np.arange(1, 6)
 _SAME = 0.97  # IoU
@@ -78,6 +78,9 @@ def hint_from(opinion: Opinion, crop: Crop, size: Size) -> Hint:
 
 def _is_worse(hint: Hint, crop: Crop, ranker: "Analysis") -> bool:
     """Whether following the hint would lose a face or lower the score, which does not see a turn."""
+    if hint.direction == "zoom-out" and not hint.inside:  # that frame cannot be scored, but the opposite one can
+        own, tighter = ranker.score([crop, moved(crop, "zoom-in", hint.magnitude, ranker.size)])
+        return tighter > own
     if not hint.inside:
         return False
     before, after = ranker.score([crop, hint.frame])

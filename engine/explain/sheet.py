@@ -40,7 +40,9 @@ def write_explanation(
     if Path(destination).suffix.lower() != ".png":
         raise PhotoError(destination, "an explanation is a PNG picture, so its name must end in .png")
     encoded = io.BytesIO()
-    _sheet(analysis, suggestion, view).save(encoded, "PNG")
+    _sheet(analysis, suggestion, view).save(
+        encoded, "PNG", compress_level=1
+    )  # the default takes longer than all the drawing
     write_new(destination, encoded.getvalue(), overwrite=overwrite, source=analysis.photo.source)
 
 

@@ -27,7 +27,7 @@ class OnnxBackend:
         options.log_severity_level = 3
         options.intra_op_num_threads = self._threads or options.intra_op_num_threads
         options.add_session_config_entry("session.force_spinning_stop", "1")  # idle threads would slow a decode
-        return onnxruntime.InferenceSession((self._weights / name).read_bytes(), options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(self._weights / name, options, ["CPUExecutionProvider"])
 
     @cached_property
     def _critic(self) -> onnxruntime.InferenceSession:

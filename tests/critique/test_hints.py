@@ -76,6 +76,10 @@ def test_no_hint_leads_to_a_crop_that_scores_worse():
     assert analysed(Sure("left", Crop(0.5, 0.25, 1, 0.75))).hint(MIDDLE).direction is None
 
 
+def test_no_hint_says_zoom_out_where_the_ranker_would_crop_tighter():
+    assert [analysed(Sure("zoom-out", best)).hint().direction for best in (MIDDLE, WHOLE)] == [None, "zoom-out"]
+
+
 def test_no_hint_argues_with_the_first_suggestion():
     analysis = analysed(Sure("left", Crop(0, 0.2, 0.6, 0.8)))
     assert analysis.hint(analysis.suggest()[0].crop).direction is None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch.nn import functional as F
 
 from engine.models.adjuster import Adjuster
 from engine.models.critic import CHANNELS
@@ -13,7 +14,7 @@ from engine.models.samp import SampHead
 from engine.training.critique.adjusting import adjustment_losses, draw_moves
 from engine.training.critique.frozen import FrozenTrunk, Looks, OnFrozen
 from engine.training.critique.moves import Move, good_frames
-from engine.training.critique.ratings import rated_views, samp_losses
+from engine.training.critique.ratings import rated_views, samp_losses, spread_about
 from engine.training.critique.scoring import ScorerRecipe, label_casual_photos
 from engine.training.datasets import read_index
 from engine.training.loop import Losses, Schedule, fit, kept
@@ -60,9 +61,10 @@ def compare_adjusters(data: Path, trunk: FrozenTrunk, runs: Path, recipe: Compar
 
 
 def compare_poolings(data: Path, trunk: FrozenTrunk, runs: Path, recipe: ComparisonRecipe) -> dict[str, OnFrozen]:
-    """SAMP-Net's head with and without its patterns, each trained on the composition set with the paper's loss."""
+    """SAMP-Net's head with and without its patterns, each trained on the composition set."""
     views = rated_views(read_index(data, "composition", "train"), runs)
     looks = trunk.look([view.shot for view in views], "saliency")
+    spreads = spread_about(torch.stack([view.label.rating for view in views]))
 
     def train(use_patterns: bool) -> OnFrozen:
         torch.manual_seed(recipe.pooling.seed)
@@ -70,7 +72,10 @@ def compare_poolings(data: Path, trunk: FrozenTrunk, runs: Path, recipe: Compari
 
         def losses(rng: np.random.Generator) -> Losses:
             which = torch.randint(len(views), (recipe.labelled,))
-            return samp_losses(head(looks, which), [views[index] for index in which], [False] * len(which))
+            said = head(looks, which)
+            # Under the EMD alone both heads saturate at "ordinary" and learn no more.
+            spread = F.kl_div(said.distribution.log(), spreads[which], reduction="batchmean")
+            return {"spread": spread} | samp_losses(said, [views[index] for index in which], [False] * len(which))
 
         fit(head, losses, recipe.pooling, runs / f"compared-{'samp' if use_patterns else 'global'}.pt")
         return head

@@ -11,43 +11,38 @@ from torch.nn import functional as F
 
 from engine.geometry import WHOLE, Crop
 from engine.models.critic import Critic
-from engine.models.samp import RATINGS, Assessment
-from engine.recomposer import Recomposer
+from engine.models.samp import Assessment
 from engine.training.critique.adjusting import adjustment_losses, draw_moves, rankers_trunk
 from engine.training.critique.assessor import Assessor, vote_loss
 from engine.training.critique.frozen import FrozenTrunk
-from engine.training.critique.moves import draw_move, good_frames, suggested_frames
-from engine.training.critique.ratings import Rated, in_mirror, samp_losses
+from engine.training.critique.moves import good_frames
+from engine.training.critique.ratings import Rated, in_mirror, samp_losses, spread_about
 from engine.training.critique.scoring import ScorerRecipe, label_casual_photos
 from engine.training.critique.shots import Shot, batch_of, pick
 from engine.training.datasets import read_index, saliency_rows
 from engine.training.evidence import Sources
 from engine.training.freezing import fold_norms, prepare_for_fine_tuning
-from engine.training.loop import Losses, Schedule, fit, kept, low_precision
+from engine.training.loop import Losses, Schedule, fit, low_precision
 from engine.training.sampling import free_crops
-
-_SPREAD = 0.5  # about the assessor's error on the validation split
 
 
 @dataclass(frozen=True)
 class CriticRecipe:
-    schedule: Schedule = Schedule(steps=9500, learning_rate=1.5e-3, weight_decay=0.05, backbone_rate=0.2)
-    moves: Mapping[str, int] = field(default_factory=lambda: {"chosen": 5, "published": 6, "rated": 5})
-    """In each step, from each kind of `good_frames`. The next five are also counts a step."""
-    suggested: int = 16
-    pseudo_labelled: int = 2
-    rated: int = 2
-    pairs: int = 1
-    unlabelled: int = 3
+    schedule: Schedule = Schedule(steps=7000, learning_rate=1.5e-3, weight_decay=0.05, backbone_rate=0.2)
+    moves: Mapping[str, int] = field(default_factory=lambda: {"chosen": 9, "published": 10, "rated": 9})
+    """In each step, from each kind of `good_frames`. The next four are also counts a step."""
+    pseudo_labelled: int = 4
+    rated: int = 4
+    pairs: int = 2
+    unlabelled: int = 4
     tilt_costs: float = 0.5
     """A frame turned by 5° or more is to be rated at least this far below the same frame level."""
 
 
 def train_critic(sources: Sources, rated: Sequence[Rated], weights: Path, runs: Path, recipe: CriticRecipe) -> None:
-    """`weights` holds the ranker, which gives the trunk its start and suggests good frames of everyday photos."""
-    data, everyday = sources.data, [row["path"] for row in saliency_rows(sources.data, sources.duts)]
-    suggested = kept(runs / "suggested-frames.pt", lambda: suggested_frames(everyday, Recomposer(weights=weights)))
-    unlabelled = everyday[::3] + [row["path"] for row in read_index(data, "people", "train")]
+    """`weights` holds the ranker, which gives the trunk its start."""
+    data = sources.data
+    unlabelled = [row["path"] for row in saliency_rows(data, sources.duts)[::3] + read_index(data, "people", "train")]
     assessor, goals, voted = Assessor(data, runs), good_frames(data), read_index(data, "fcdb", "train")
     _, casual = label_casual_photos(data, FrozenTrunk(weights), runs, ScorerRecipe())
     torch.manual_seed(recipe.schedule.seed)
@@ -59,7 +54,6 @@ def train_critic(sources: Sources, rated: Sequence[Rated], weights: Path, runs: 
 
     def losses(rng: np.random.Generator) -> Losses:
         moves = draw_moves(goals, recipe.moves, rng) + [pick(casual, rng) for _ in range(recipe.pseudo_labelled)]
-        untaught = [draw_move(suggested, rng) for _ in range(recipe.suggested)]  # the assessor has not seen these
         pairs = [(row["path"], pick(row["pairs"], rng)) for row in (pick(voted, rng) for _ in range(recipe.pairs))]
         views = [pick(rated, rng) for _ in range(recipe.rated)]
         taught = [
@@ -67,21 +61,20 @@ def train_critic(sources: Sources, rated: Sequence[Rated], weights: Path, runs: 
             *(Shot(pick(unlabelled, rng), _any_frame(rng)) for _ in range(recipe.unlabelled)),
             *(Shot(path, Crop(*pair[side])) for path, pair in pairs for side in "ab"),
         ]
-        moves, first = untaught + moves, len(untaught)
-        shots = [move.shot for move in untaught] + taught + [view.shot for view in views]
+        shots = taught + [view.shot for view in views]
         mirrored = (rng.random(len(shots)) < 0.5).tolist()
         batch = batch_of(shots, mirrored, rng)
         with low_precision():
             maps = critic.trunk(batch.views)
-            cells, samp_cells = critic.adjuster_layout(maps[: len(moves)]), critic.samp_layout(maps[first:])
+            cells, samp_cells = critic.adjuster_layout(maps[: len(moves)]), critic.samp_layout(maps)
         adjustment = critic.adjuster(cells, batch.outlines[: len(moves)])
-        assessment = critic.samp(samp_cells, batch.saliency[first:])
+        assessment = critic.samp(samp_cells, batch.saliency)
         pupil, labelled = map(Assessment._make, zip(*(part.split(len(taught)) for part in assessment), strict=True))
         votes = torch.tensor([pair["votes"] for _, pair in pairs])
         return {
             **adjustment_losses(adjustment, moves, mirrored[: len(moves)]),
-            **samp_losses(labelled, views, mirrored[-len(views) :]),
-            **_lesson_losses(pupil, assessor, taught, mirrored[first : -len(views)], recipe.tilt_costs),
+            **samp_losses(labelled, views, mirrored[len(taught) :]),
+            **_lesson_losses(pupil, assessor, taught, mirrored[: len(taught)], recipe.tilt_costs),
             "pairs": 0.25 * vote_loss(pupil.rating[-votes.numel() :].view(-1, 2), votes),
         }
 
@@ -98,9 +91,7 @@ def _lesson_losses(
     verdict = assessor.judge(shots)
     turned = torch.tensor([shot.frame.angle != 0 for shot in shots])
     rating = torch.where(turned, torch.minimum(verdict.rating - tilt_costs, said.rating.detach()), verdict.rating)
-    # With one rating a view, the EMD alone would make the distribution far surer than any rater is.
-    spread = (-((torch.arange(1, RATINGS + 1) - rating[:, None]) / _SPREAD).square() / 2).softmax(1)
-    lesson = in_mirror(Assessment(spread, verdict.attributes, verdict.patterns.softmax(1)), mirrored)
+    lesson = in_mirror(Assessment(spread_about(rating), verdict.attributes, verdict.patterns.softmax(1)), mirrored)
     return {
         "taught rating": F.kl_div(said.distribution.log(), lesson.distribution, reduction="batchmean"),
         "taught attributes": 3 * F.mse_loss(said.attributes, lesson.attributes),

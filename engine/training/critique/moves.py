@@ -5,17 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from engine.critique.hints import DIRECTIONS, LEAST, MOST, TURNS, Direction, moved
 from engine.geometry import WHOLE, Crop, Size, boxes_at, centres, sides
-from engine.recomposer import Recomposer
 from engine.training.critique.shots import Shot, pick
 from engine.training.datasets import OWN_LABELS, Row, read_index, read_rows, view_of
-from engine.training.sampling import delivered_ratio
 
 _GOOD = 4.0  # the rating from which a rival crop counts as a good frame
-_WELL_SCORED = 3.7
 _TRIES = 6
 _SHIFTS = DIRECTIONS[:4]
 _SHARES = (0.1, 0.1, 0.1, 0.1, 0.09, 0.16, 0.055, 0.055, 0.24)  # of each direction in training, then of none
@@ -85,16 +81,6 @@ def good_frames(data: Path) -> dict[str, list[Shot]]:
         "published": [Shot(row["path"], WHOLE) for row in read_index(data, "stock", "train")],
         "rated": [shot for shot in rated if shot.frame.area < 0.95],
     }
-
-
-def suggested_frames(photos: Sequence[Path], recomposer: Recomposer) -> list[Shot]:
-    """The ranker's best crops of further photos, free and at a delivered aspect, where it scores them well."""
-    rng, frames = np.random.default_rng(0), []
-    for path in tqdm(photos, "suggested frames", mininterval=60):
-        analysis = recomposer.analyze(path)
-        best = (analysis.suggest(aspect, 1)[0] for aspect in ("free", delivered_ratio(rng)))
-        frames += [Shot(path, each.crop) for each in best if each.score >= _WELL_SCORED and not each.lost]
-    return frames
 
 
 def draw_move(goals: Sequence[Shot], rng: np.random.Generator) -> Move:

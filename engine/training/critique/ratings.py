@@ -19,6 +19,7 @@ from engine.training.datasets import Row, boxes_of
 from engine.training.loop import Losses, kept
 from engine.training.objects import find_objects
 
+_SPREAD = 0.5  # about the assessor's error on the validation split
 _BINS = 4
 _BIASED = 1.5  # bits: the entropy of a category's ratings under which it is biased
 _RARE = 10  # views: fewer say nothing of a category's bias
@@ -78,6 +79,11 @@ def content_weights(contents: Sequence[Collection[str]], ratings: Sequence[float
 def weighted_emd(said: Tensor, true: Tensor, weights: Tensor) -> Tensor:
     """The earth mover's distance, r = 2, between (b, 5) distributions."""
     return (weights * (said - true).cumsum(1).square().mean(1) + 1e-6).sqrt().mean()
+
+
+def spread_about(ratings: Tensor) -> Tensor:
+    """(b, 5) distributions around (b,) ratings. With one rating a view, the EMD alone ends far surer than any rater."""
+    return (-((torch.arange(1, RATINGS + 1) - ratings[:, None]) / _SPREAD).square() / 2).softmax(1)
 
 
 def in_mirror(labels: Assessment, mirrored: Sequence[bool]) -> Assessment:
