@@ -49,6 +49,7 @@ def window_process(photo: Path) -> float:
 def _process(*words: object) -> float:
     environment = os.environ | {"XDG_DATA_HOME": str(scratch())}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is not compiled anew at each start
+    environment.pop("OPENBLAS_NUM_THREADS", None)  # the application, once imported here, has set it
 
     def run() -> None:
         done = subprocess.run(list(map(str, words)), env=environment, capture_output=True, text=True)

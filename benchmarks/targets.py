@@ -1,5 +1,6 @@
 """Each speed that Recomposer aims for, beside its yardstick. Torch and Qt are imported only where they are timed."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 from itertools import cycle
@@ -141,7 +142,11 @@ def eager_torch(bench: Bench) -> list[Table]:
 
     def one_round() -> dict[object, float]:
         photo = next(turns)
-        return {each: milliseconds(lambda backend: Analysis(photo, backend).suggest("4:5"), each) for each in backends}
+        times: dict[object, float] = {}
+        for backend in backends:
+            time.sleep(0.1)  # torch's threads spin on after a call, and would take the cores from whoever is next
+            times[backend] = milliseconds(lambda each: Analysis(photo, each).suggest("4:5"), backend)
+        return times
 
     ours, roi_align, own_pooling = bench.medians(31, one_round).values()
     gap = api.score_gap(*([Analysis(photo, backend) for photo in photos] for backend in backends[:2]))

@@ -11,15 +11,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 
-from engine import Recomposer
-from engine.edits import data_folder
-from recomposer_app.head_start import HeadStart
-from recomposer_app.preferences import Preferences
 from recomposer_app.wording import WITHOUT_A_DISPLAY
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from engine import Recomposer
     from recomposer_app.window import Window
 
 NAME = "Recomposer"
@@ -31,9 +28,14 @@ def run(paths: list[Path], device: str = "auto", taste: str | None = None) -> in
 
     DeviceError or TasteError if the one named cannot be used. Without either, the window's last choice is.
     """
+    gc.disable()  # starting makes many objects and little garbage
+    from engine import Recomposer
+    from engine.edits import data_folder
+    from recomposer_app.head_start import HeadStart
+    from recomposer_app.preferences import Preferences
+
     recomposer, folder = Recomposer(device, taste), data_folder()
     sys.setswitchinterval(SWITCH_S)
-    gc.disable()  # starting makes many objects and little garbage
     head_start = HeadStart.on(paths, Preferences(folder / "settings.ini").last_photo, recomposer) if paths else None
     application = _connect_to_display()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C loses nothing: edits are saved as they are made

@@ -22,6 +22,7 @@ from engine.geometry import Crop
 from engine.lightroom import Written, write_crop
 from engine.photo import Exported, export, is_raw, read_photo
 from engine.photo.failures import Refusal, naming
+from engine.photo.spares import Spares
 from engine.photo.writing import DiskFullError, digest_of, writing
 from engine.recomposer import READ_SIDE, Recomposer
 
@@ -45,6 +46,7 @@ class Run:
     undoing: Journal[Written]
     bursts: Bursts
     outcomes: dict[Path, Outcome] = field(default_factory=dict)
+    spares: Spares = field(default_factory=Spares)
     stopped_by: PhotoError | None = None
 
     def deliver(self, item: Item) -> Outcome:
@@ -70,7 +72,7 @@ class _Delivery:
     def __init__(self, run: Run, item: Item) -> None:
         self._run, self._item, self._recipe = run, item, run.plan.recipe
         self._as_xmp = self._recipe.writes_xmp(item.path)
-        self._negative = negative_for(item, self._recipe)
+        self._negative = negative_for(item, self._recipe, run.spares)
         self._proposal = run.proposals.get(item.path)
         self._analysis: Analysis | None = None
         self._photo, edits = None, Edits()

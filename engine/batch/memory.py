@@ -11,6 +11,7 @@ from engine.geometry import WHOLE, aspect_ratio, largest_crop
 from engine.photo import is_raw
 from engine.photo.formats.jpeg import scale_for
 from engine.photo.negative import Negative, reduction
+from engine.photo.spares import Spares
 
 _M_TRIM_THRESHOLD = -1  # of glibc's malloc.h
 _USUAL_SCALE = 0.75  # few suggestions are tighter, as a share of the largest crop's sides
@@ -31,8 +32,11 @@ def memory_to_deliver(recipe: Recipe, item: Item) -> float:
     return (20 if is_raw(item.path) else 12) * math.prod(item.size) + 16 * copy
 
 
-def negative_for(item: Item, recipe: Recipe) -> Negative:
+def negative_for(item: Item, recipe: Recipe, spares: Spares) -> Negative:
     """Decoded no more finely than its copies need. A RAW that strains the memory is lean, if they cannot show it."""
+    if item.format == "JPEG":
+        return Negative(item.path, _expected_reduction(item, recipe), spares=spares)
+    spares.release()  # other formats may need all the memory
     longest = max(max(recipe.options(target, item.size).output_size(WHOLE, item.size)) for target in recipe.targets)
     hides_it = recipe.format not in ("png", "tif") and longest <= max(item.size) / 2
     return Negative(item.path, _expected_reduction(item, recipe), hides_it and memory_to_deliver(recipe, item) > MEMORY)

@@ -53,10 +53,12 @@ class Critic:
         )
 
     def _gain_of(self, crop: Crop) -> float:
-        """The crop's score less that of the best full-size crop of its shape: 0 for the whole photo.
+        """The crop's score less that of the best full-size crop of its shape.
 
         A frame alone does not show what it has lost, and people who compare two crops see that.
         """
+        if crop == WHOLE:
+            return 0.0
         largest = sides(np.array([crop.box])) / max(crop.width, crop.height)
         rivals = boxes_at(largest / 2 + np.linspace(0, 1, 5)[:, None] * (1 - largest), largest)
         own, *others = self._scene.score(np.vstack([crop.box, rivals]))

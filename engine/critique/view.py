@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from engine.geometry import Crop, Size
+from engine.geometry import WHOLE, Crop, Size
 from engine.photo.framing import sampling_matrix
 from engine.runtime.inputs import resized
 
@@ -17,6 +17,8 @@ _FAINT = 4000  # the energy of an edge of two levels a pixel; compression leaves
 
 def frame_pixels(pixels: np.ndarray, frame: Crop, beyond: int = cv2.BORDER_REPLICATE) -> np.ndarray:
     """The part of (h, w, 3) pixels in a frame, at their own scale. `beyond` is what lies past their edges."""
+    if frame == WHOLE:
+        return pixels
     size: Size = (pixels.shape[1], pixels.shape[0])
     extent = (max(1, round(frame.width * size[0])), max(1, round(frame.height * size[1])))
     matrix = sampling_matrix(frame, size, extent)

@@ -7,8 +7,9 @@ import numpy as np
 
 from engine.geometry import boxes_at, centres, sides
 
-SCALES = tuple(np.linspace(1.0, 0.5, 11))
+SCALES = (1.0, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5)  # with all eleven steps, the validation figures are the same
 """A window's sides as a share of those of the largest window of its aspect."""
+ALL_SCALES = tuple(np.linspace(1.0, 0.5, 11))  # for learning a taste, where no refinement fills the gaps
 _CLOSER = (0.44, 0.385, 0.34, 0.3, 0.26, 0.23, 0.2)
 _ANCHORS = np.array(list(product((1 / 3, 1 / 2, 2 / 3), repeat=2)))
 STRIDE = 0.2  # of the window; refinement covers what lies between

@@ -122,7 +122,7 @@ class Search:
         ]
 
     def survey(self) -> Survey:
-        self._consider(self._candidates())
+        self._consider(self._candidates(candidates.ALL_SCALES))
         _, scores, merits = self._table.T
         return Survey(self._boxes, scores, merits - scores, measures(self._scene, self._boxes, self._angle))
 
@@ -132,9 +132,9 @@ class Search:
     def _region(self, region: Crop) -> np.ndarray:
         return self._enclosure.around(np.array([region.box]))[0].clip(0, 1)
 
-    def _candidates(self) -> np.ndarray:
+    def _candidates(self, scales: tuple[float, ...] = candidates.SCALES) -> np.ndarray:
         steering, people = self._steering, self._people
-        scales = (*candidates.SCALES, *([steering.scale] if steering.scale else []))
+        scales = (*scales, *([steering.scale] if steering.scale else []))
         groups = [candidates.sliding_windows(self._largest, scales) if self._keep_aspect else candidates.free_windows()]
         shapes = [self._largest] if self._keep_aspect else self._largest * np.power.outer(_FREE_STRETCHES, (0.5, -0.5))
         if steering.scale and not self._keep_aspect:

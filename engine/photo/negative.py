@@ -10,6 +10,7 @@ from engine.photo.failures import naming
 from engine.photo.header import Header
 from engine.photo.reading import Photo
 from engine.photo.sources import Source, file_of, name_of, opened
+from engine.photo.spares import Spares
 
 if TYPE_CHECKING:
     from engine.photo.raster import Raster
@@ -26,14 +27,14 @@ def reduction(crop: Crop, photo_size: Size, size: Size, share: float = 1.0) -> i
 class Negative:
     """Nothing is read until it is needed, and then no more finely than needed. For one thread."""
 
-    def __init__(self, source: Source, most_reduced: int = 8, lean: bool = False) -> None:
+    def __init__(self, source: Source, most_reduced: int = 8, lean: bool = False, spares: Spares | None = None) -> None:
         """`most_reduced` is the least `reduction` expected. A copy that needs a finer decode gets one.
 
         `lean` saves memory, and suits only reduced copies in 8 bits.
         """
         self.source = source
         self.damage: tuple[str, ...] = ()
-        self._most_reduced, self._lean = most_reduced, lean
+        self._most_reduced, self._lean, self._spares = most_reduced, lean, spares
         self._held: tuple[Raster, int] | None = None
 
     @cached_property
@@ -69,6 +70,6 @@ class Negative:
             self._held = None
             with opened(self.source) as original:
                 raster, shrink = original.reduced_raster(min(factor, self._most_reduced), self._lean)
-                self._held = raster.decoded(), shrink
+                self._held = raster.decoded(self._spares), shrink
                 self.damage = (_INCOMPLETE,) if original.lacks_pixels(self._held[0]) else ()
         return self._held

@@ -14,6 +14,7 @@ from engine.photo.formats.hdr import tone_mapped
 from engine.photo.framing import sampling_matrix
 from engine.photo.header import Header
 from engine.photo.orientation import Orientation
+from engine.photo.spares import Spares
 
 # What libvips calls each mode, at 8 and at 16 bits.
 _INTERPRETATIONS = {"L": ("b-w", "grey16"), "RGB": ("srgb", "rgb16"), "CMYK": ("cmyk", "cmyk")}
@@ -76,11 +77,12 @@ class Raster:
     def _peak(self) -> int:
         return 65535 if self.is_deep else 255
 
-    def decoded(self) -> Self:
+    def decoded(self, spares: Spares | None = None) -> Self:
         """Read the file to its end, so that damage anywhere in it is found now."""
         image = self.image
         # NumPy asks the system for huge pages, which saves a quarter of the time of a JPEG's decode.
-        samples = np.empty((image.height, image.width, image.bands), np.uint16 if self.is_deep else np.uint8)
+        empty = spares.empty if spares else np.empty
+        samples = empty((image.height, image.width, image.bands), np.uint16 if self.is_deep else np.uint8)
         held = pyvips.Image.new_from_memory(samples.data, *self.size, image.bands, image.format)
         image.write(held)
         return self._of(held, self.mode, self.profile)
@@ -161,6 +163,14 @@ class Raster:
     def to_pillow(self) -> Image.Image:
         mode = self.mode + "A" * self.has_alpha
         return Image.frombytes(mode, self.size, self.in_8_bits().image.write_to_memory())
+
+    def to_encode(self) -> Image.Image:
+        """As `to_pillow`, but RGB comes padded to RGBX, which Pillow can encode without making a copy of its own."""
+        if self.mode != "RGB" or self.has_alpha:
+            return self.to_pillow()
+        samples = np.empty((*self.size[::-1], 4), np.uint8)
+        self.in_8_bits().image.bandjoin(255).write(pyvips.Image.new_from_memory(samples.data, *self.size, 4, "uchar"))
+        return Image.frombuffer("RGBX", self.size, samples, "raw", "RGBX", 0, 1)
 
 
 def _turned(image: pyvips.Image, orientation: Orientation) -> pyvips.Image:

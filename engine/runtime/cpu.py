@@ -10,7 +10,7 @@ from engine.runtime.backend import CRITIC, NETWORK, SCORER, Device, Maps, Opinio
 
 onnxruntime.disable_telemetry_events()  # for a program that imported it before Recomposer
 
-_CHUNK = 96  # crops a run: what is pooled for more than this no longer fits a core's cache
+_CHUNK = 128  # crops a run: what is pooled for more than this no longer fits a core's cache
 
 
 class OnnxBackend:

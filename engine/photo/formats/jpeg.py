@@ -143,7 +143,7 @@ def lacks_pixels(path: Path, decoded: "pyvips.Image") -> bool:
 def encode(raster: "Raster", header: Header, quality: int) -> bytes:
     resources = b"Photoshop 3.0\0" + iptc.as_resource(header.iptc) if header.iptc else b""
     output = BytesIO()
-    raster.to_pillow().save(
+    raster.to_encode().save(
         output,
         "JPEG",
         quality=quality,

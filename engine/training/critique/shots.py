@@ -46,7 +46,7 @@ class Shot:
         pixels = frame_pixels(pixels_of(self.path), self.frame, beyond)
         if self.border:
             shown = frame_pixels(np.ones_like(pixels_of(self.path)), self.border, cv2.BORDER_CONSTANT)
-            pixels *= resized(shown, (pixels.shape[1], pixels.shape[0]))
+            pixels = pixels * resized(shown, (pixels.shape[1], pixels.shape[0]))
         if rng is None:
             return squeezed(pixels)
         shrink = min(rng.uniform(*_DETAIL) / pixels[..., 0].size ** 0.5, rng.uniform(0.8, 1))
