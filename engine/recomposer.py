@@ -48,7 +48,7 @@ class Recomposer:
         self._taste = choice
 
     def with_taste(self, taste: TasteChoice) -> Self:
-        """Another `Recomposer` that shares the loaded model, and has a taste of its own."""
+        """Another `Recomposer` that shares the model, if it is loaded, and has a taste of its own."""
         other = copy(self)
         other.taste = taste
         return other
@@ -58,7 +58,7 @@ class Recomposer:
         if device not in DEVICES:
             raise ValueError(f"the device must be one of {', '.join(DEVICES)}, not {device!r}")
         if device not in ("auto", self.device):
-            self._loaded = open_cuda(self._weights) if device == "cuda" else None
+            self._move_to(open_cuda(self._weights) if device == "cuda" else None)
         self._may_move = device == "auto" and self.device == "cpu"
         self._refusal: str | None = None
 
@@ -85,7 +85,7 @@ class Recomposer:
         if self._may_move and has_cuda():
             self._may_move = False
             try:
-                self._loaded = open_cuda(self._weights)
+                self._move_to(open_cuda(self._weights))
             except DeviceError as error:
                 self._refusal = f"{error} The work stays on the CPU."
 
@@ -104,6 +104,10 @@ class Recomposer:
     ) -> Exported:
         """Write a cropped copy. `options` are the fields of `ExportOptions`. Raises `PhotoError` if it cannot."""
         return export(source, crop, destination, ExportOptions(long_edge=long_edge, **options))
+
+    def _move_to(self, backend: Backend | None) -> None:
+        with self._loading:
+            self._loaded = backend
 
     def _backend(self) -> Backend:
         with self._loading:

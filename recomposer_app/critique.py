@@ -44,6 +44,7 @@ class Critique(QObject):
         super().__init__(editor)
         self._editor, self._session, self._display, self._lane = editor, editor.session, display, workers.lane()
         self._last: tuple[View, Report | PhotoError] | None = None
+        self._taste = editor.recomposer.taste
         self._reached_by: dict[View, str | None] = {}
         """The direction of the hint that led to each view."""
         editor.changed.connect(self._update)
@@ -71,10 +72,10 @@ class Critique(QObject):
             return Advice("The hint is applied.", "There is no further move to suggest.")
         if cost := _cost(self._session.steering, view[1], hint.frame, self._session.size):
             return Advice("No hint suits your steering.", f"The likeliest move would {cost}.")
+        if self._editor.suggestion and (hint.inside or view[1] != WHOLE):
+            return Advice("This crop is one of the suggestions.", "Move it to get a hint on your own crop.")
         if not hint.inside:
             return Advice(hint.advice, "The hatched part is not in the photo, so no crop can give it.", hint)
-        if self._editor.suggestion:
-            return Advice("This crop is one of the suggestions.", "Move it to get a hint on your own crop.")
         if limit and not reframing.lies_in(limit, hint.frame, self._session.size):
             return Advice(hint.advice, "That leaves the Lightroom crop: release it to apply this.", hint)
         return Advice(hint.advice, f"Chance that some move helps: {100 * hint.probability:.0f} %.", hint, True)
@@ -99,6 +100,8 @@ class Critique(QObject):
 
     def _update(self) -> None:
         view, study = self._view, self._editor.study
+        if self._taste is not (taste := self._editor.recomposer.taste):  # a hint defers to the taste's scores
+            self._taste, self._last = taste, None
         if view and study and not (self._last and self._last[0] == view):
             keep = partial(self._keep, view)
             self._lane.want([Job(view, view[0].path, partial(_report, study.analysis, view[1]), keep, keep)])

@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.critique.composition import ATTRIBUTES, PATTERNS, Composition
 from engine.critique.hints import DIRECTIONS, LEAST, TURNS, Hint, moved
-from engine.critique.view import frame_pixels, outline, spectral_residual, squeezed
+from engine.critique.view import SIDE, frame_pixels, outline, spectral_residual, squeezed
 from engine.cropping.scene import Scene
-from engine.geometry import MAX_RATIO, WHOLE, Crop, Size, boxes_at, check_in_photo, iou, sides
+from engine.geometry import MAX_RATIO, WHOLE, Crop, Size, boxes_at, check_in_photo, fit_inside, iou, sides
 from engine.photo import Photo, render_crop
 from engine.runtime.backend import Backend, Opinion
 
@@ -39,7 +39,7 @@ class Critic:
         opinion, size = self._opinion(crop), self._photo.size
         hint = hint_from(opinion, crop, size)
         if hint.direction and (_is_worse(hint, crop, ranker) or _is_first_choice(crop, ranker)):
-            return Hint(None, 0.0, hint.probability, crop, inside=True)
+            return _stay(hint.probability, crop, size)
         return hint
 
     def composition(self, crop: Crop) -> Composition:
@@ -53,7 +53,7 @@ class Critic:
         )
 
     def _gain_of(self, crop: Crop) -> float:
-        """The crop's score less that of the best full-size crop of its shape.
+        """The crop's score less that of the best full-size crop of its shape and angle.
 
         A frame alone does not show what it has lost, and people who compare two crops see that.
         """
@@ -61,32 +61,39 @@ class Critic:
             return 0.0
         largest = sides(np.array([crop.box])) / max(crop.width, crop.height)
         rivals = boxes_at(largest / 2 + np.linspace(0, 1, 5)[:, None] * (1 - largest), largest)
-        own, *others = self._scene.score(np.vstack([crop.box, rivals]))
+        rivals = fit_inside(rivals, crop.angle, self._photo.size)
+        own, *others = self._scene.score(np.vstack([crop.box, rivals]), crop.angle)
         return float(own - max(others))
 
 
 def hint_from(opinion: Opinion, crop: Crop, size: Size) -> Hint:
     probability, beliefs = float(opinion.probability), opinion.directions * _PRIORS
     if probability <= _SURE:
-        return Hint(None, 0.0, probability, crop, inside=True)
+        return _stay(probability, crop, size)
     way = int(beliefs.argmax())
     # The less sure the direction, the shorter the step: a long one the wrong way costs more than a short one gains.
     share = min(1.0, _BOLDNESS * probability * beliefs[way] / beliefs.sum())
     hundredths = round(100 * max(LEAST, share * float(opinion.magnitudes[way])))
     magnitude = hundredths / (1 if DIRECTIONS[way] in TURNS else 100)
     frame = moved(crop, DIRECTIONS[way], magnitude, size)
+    if DIRECTIONS[way] in TURNS and abs(frame.angle - crop.angle) < magnitude - 1e-6:  # past the limit of a crop
+        return _stay(probability, crop, size)
     return Hint(DIRECTIONS[way], magnitude, probability, frame, frame.is_inside(size))
+
+
+def _stay(probability: float, crop: Crop, size: Size) -> Hint:
+    return Hint(None, 0.0, probability, crop, crop.is_inside(size))
 
 
 def _is_worse(hint: Hint, crop: Crop, ranker: "Analysis") -> bool:
     """Whether following the hint would lose a face or lower the score, which does not see a turn."""
     if hint.direction == "zoom-out" and not hint.inside:  # that frame cannot be scored, but the opposite one can
-        own, tighter = ranker.score([crop, moved(crop, "zoom-in", hint.magnitude, ranker.size)])
+        own, tighter = ranker.score([crop, moved(crop, "zoom-in", hint.magnitude, ranker.size).fitted(ranker.size)])
         return tighter > own
     if not hint.inside:
         return False
     before, after = ranker.score([crop, hint.frame])
-    return (after < before and hint.direction not in TURNS) or len(ranker.lost(hint.frame)) > len(ranker.lost(crop))
+    return (after < before and hint.direction not in TURNS) or not {*ranker.lost(hint.frame)} <= {*ranker.lost(crop)}
 
 
 def _is_first_choice(crop: Crop, ranker: "Analysis") -> bool:
@@ -101,8 +108,8 @@ def _is_first_choice(crop: Crop, ranker: "Analysis") -> bool:
 def _opinion(photo: Photo, backend: Backend, crop: Crop) -> Opinion:
     check_in_photo(np.array([crop.box]))
     pixels, side = frame_pixels(photo.pixels, crop), min(crop.pixel_size(photo.size))
-    if min(pixels.shape[:2]) < min(_ENOUGH, side / 2):
-        pixels = render_crop(photo.source, crop, 4 * _ENOUGH)
+    if (held := min(pixels.shape[:2])) < min(_ENOUGH, side / 2) and crop.is_inside(photo.size):
+        pixels = render_crop(photo.source, crop, SIDE * max(pixels.shape[:2]) // held)
     view = squeezed(pixels)
     opinion = backend.criticise(view, spectral_residual(view), outline(view, crop.ratio(photo.size)))
     is_blank = side < _SMALLEST or view[::4, ::4].std(axis=(0, 1)).max() < _FLAT

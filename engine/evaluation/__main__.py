@@ -1,4 +1,4 @@
-"""`python -m engine.evaluation DATA`: every published figure, beside the baselines and peers, as a Markdown table."""
+"""`python -m engine.evaluation DATA`: the ranker's figures, beside the baselines and peers, as a Markdown table."""
 
 from pathlib import Path
 

@@ -17,10 +17,11 @@ class Spares:
     def empty(self, shape: tuple[int, ...], dtype: type[np.generic]) -> np.ndarray:
         """As `np.empty`. The memory comes back when the array is dropped, so keep no view of it alone."""
         size = math.prod(shape) * np.dtype(dtype).itemsize
-        with self._taking:
-            if self._free and self._free[-1].size != size:
-                self._free.clear()
-            block = self._free.pop() if self._free else np.empty(size, np.uint8)
+        with self._taking:  # blocks may come back at any moment, so only the one that is taken can be judged
+            block = self._free.pop() if self._free else None
+        if block is None or block.size != size:
+            self.release()
+            block = np.empty(size, np.uint8)
         array = block.view(dtype).reshape(shape)
         weakref.finalize(array, self._free.append, block)
         return array

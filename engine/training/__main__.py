@@ -27,7 +27,7 @@ from engine.training.ranker import RankerRecipe, train_ranker
 from engine.training.sheets import PHOTOS_A_SHEET, draw_sheet, rival_crops
 from engine.training.teacher import TeacherRecipe, train_teachers
 
-STAGES = ("faces", "persons", "teacher", "ranker", "critic")
+STAGES = ("faces", "persons", "teacher", "ranker", "critic")  # the critic starts from the exported ranker
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 _runs = click.option("--runs", type=_NEW_FOLDER, default="runs", help="Where checkpoints and features are kept.")
@@ -47,7 +47,7 @@ def main() -> None:
 @click.option("--duts", type=_FOLDER, help="All of DUTS-TR: a folder with DUTS-TR-Image and DUTS-TR-Mask.")
 @click.option("--gaicd", type=_FOLDER, help="Also learn from GAICD, in its published layout.")
 @click.option("--cadb", type=_FOLDER, help="Also learn from CADB, in its published layout.")
-@click.option("--stage", "stages", type=click.Choice(STAGES), multiple=True, default=STAGES, help="Only this stage.")
+@click.option("--stage", "stages", type=click.Choice(STAGES), multiple=True, default=STAGES[:-1], help="Only this one.")
 @click.option("--steps", type=click.IntRange(1), default=RankerRecipe.schedule.steps, help="The ranker's steps.")
 @_runs
 @_name

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainterPath, QPainterPathStroker, QPe
 from engine import ATTRIBUTES, PATTERNS, WHOLE, Analysis, Composition, Crop, Hint
 from engine.critique.hints import moved
 from engine.edits import State
+from engine.taste import Taste
 from recomposer_app import theme
 from recomposer_app.panels.critique import CritiquePanel
 
@@ -134,8 +135,18 @@ def test_one_click_applies_it_and_the_arrow_does_not_send_the_user_back(editing,
     assert editing.session.crop.width == pytest.approx(0.32) and editing.ratio == pytest.approx(1)
 
 
-def test_no_arrow_that_could_be_applied_argues_with_a_suggestion(editing, critic):
-    critic.direction = "zoom-in"
+def test_the_hint_is_asked_for_again_under_another_taste(editing, critic, monkeypatch):
+    editing.press("0", "C")
+    asked = len(critic.asked)
+    monkeypatch.setattr(editing.recomposer, "taste", Taste("mine", None, 0, 0, 0))
+    editing.editor.follow_taste()
+    editing.wait()
+    assert critic.asked[asked:] == [WHOLE]
+
+
+@pytest.mark.parametrize(("direction", "magnitude"), [("zoom-in", 0.2), ("left", 0.9)])
+def test_no_arrow_argues_with_a_suggestion(editing, critic, direction, magnitude):
+    critic.direction, critic.magnitude = direction, magnitude
     editing.press("C", "2")
     taken = editing.session.crop
     editing.press("Shift+N")

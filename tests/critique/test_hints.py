@@ -86,6 +86,25 @@ def test_no_hint_argues_with_the_first_suggestion():
     assert analysis.hint(Crop(0, 0.4, 0.6, 1)).direction == "left"
 
 
+def test_a_crop_that_hangs_off_the_photo_gets_an_answer():
+    backend = Sure("zoom-out", WHOLE)
+    backend.opinion.magnitudes[:] = 0.45
+    assert not analysed(backend).hint(Crop(0.95, 0.2, 1.45, 0.8)).inside
+
+
+def test_no_hint_turns_a_crop_past_its_limit():
+    analysis = analysed(Sure("clockwise", Crop(0, 0, 0.4, 0.4)))
+    assert [analysis.hint(Crop(0.4, 0.4, 0.6, 0.6, angle)).direction for angle in (20, 40)] == ["clockwise", None]
+
+
+def test_a_small_frame_of_a_large_photo_is_seen_in_detail(monkeypatch):
+    backend, views = Sure("left", WHOLE), []
+    monkeypatch.setattr(backend, "criticise", lambda view, *_: views.append(view) or backend.opinion)
+    stripes = np.tile(np.uint8([0, 0, 0, 255, 255, 255])[:, None, None], (400, 3600, 3))
+    Analysis(read_photo(stripes, 400), backend).composition(Crop(0, 0.5, 1, 0.55))
+    assert views[0].std() > 80
+
+
 def test_hint_and_report_share_one_pass_and_only_when_asked():
     backend = Sure("left", WHOLE)
     analysis = analysed(backend)
