@@ -4,6 +4,7 @@ import pytest
 
 from engine.batch import Item, Recipe
 from engine.batch.memory import negative_for
+from engine.photo.spares import Spares
 
 
 @pytest.mark.parametrize(
@@ -16,4 +17,4 @@ from engine.batch.memory import negative_for
     ],
 )
 def test_only_a_large_raw_gives_up_depth_and_only_for_small_8_bit_copies(size, settings, lean):
-    assert negative_for(Item(Path("a.nef"), size=size, format="RAW"), Recipe(**settings))._lean is lean
+    assert negative_for(Item(Path("a.nef"), size=size, format="RAW"), Recipe(**settings), Spares())._lean is lean
