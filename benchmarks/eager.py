@@ -1,6 +1,5 @@
 """Our own model as a paper's code would run it: eager torch in float32, pooling with torchvision's RoI Align."""
 
-from importlib.resources import files
 from pathlib import Path
 from unittest.mock import patch
 
@@ -11,10 +10,10 @@ from torchvision.ops import roi_align
 
 from engine.models.network import Network
 from engine.models.pooling import BAND, BINS
-from engine.runtime.backend import NETWORK
+from engine.runtime.backend import NETWORK, shipped_weights
 from engine.runtime.cuda import TorchBackend, with_weights
 
-WEIGHTS = Path(str(files("engine.weights")))
+WEIGHTS = shipped_weights()
 
 
 class RoiAlignBackend(TorchBackend):

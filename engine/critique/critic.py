@@ -37,7 +37,7 @@ class Critic:
     def hint(self, crop: Crop, ranker: "Analysis") -> Hint:
         """The adjuster's move, unless the ranker knows better: it sees past the frame, and the user's taste."""
         opinion, size = self._opinion(crop), self._photo.size
-        hint = hint_from(opinion, crop, size)
+        hint = _hint_from(opinion, crop, size)
         if hint.direction and (_is_worse(hint, crop, ranker) or _is_first_choice(crop, ranker)):
             return _stay(hint.probability, crop, size)
         return hint
@@ -66,7 +66,7 @@ class Critic:
         return float(own - max(others))
 
 
-def hint_from(opinion: Opinion, crop: Crop, size: Size) -> Hint:
+def _hint_from(opinion: Opinion, crop: Crop, size: Size) -> Hint:
     probability, beliefs = float(opinion.probability), opinion.directions * _PRIORS
     if probability <= _SURE:
         return _stay(probability, crop, size)

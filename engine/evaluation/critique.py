@@ -22,7 +22,7 @@ from engine.training.critique.shots import Shot, pixels_of
 from engine.training.datasets import Row, read_index
 
 Rater = Callable[[Sequence[Shot]], np.ndarray]
-_OPPOSITES = {None: None} | {direction: DIRECTIONS[i] for direction, i in zip(DIRECTIONS, MIRRORED, strict=True)}
+_IN_A_MIRROR = {None: None} | {direction: DIRECTIONS[i] for direction, i in zip(DIRECTIONS, MIRRORED, strict=True)}
 
 
 def _as_a_photo(shot: Shot) -> np.ndarray:
@@ -40,7 +40,7 @@ def on_hints(recomposer: Recomposer, data: Path, split: str) -> Figures:
     for row in read_index(data, "fcdb", split):
         pixels = pixels_of(row["path"])
         analysis = recomposer.analyze(pixels)
-        mirrored.append(recomposer.analyze(pixels[:, ::-1]).hint().direction == _OPPOSITES[analysis.hint().direction])
+        mirrored.append(recomposer.analyze(pixels[:, ::-1]).hint().direction == _IN_A_MIRROR[analysis.hint().direction])
         best = analysis.suggest(count=1)[0].crop
         taken.append(analysis.hint(best).direction is None)
         reopened.append(recomposer.analyze(frame_pixels(pixels, best)).hint().direction is None)

@@ -30,9 +30,9 @@ class Answer(NamedTuple):
     """A fraction of the view, or hundreds of degrees."""
 
 
-def hint_trials(data: Path, split: str, seed: int = 0) -> list[Trial]:
+def hint_trials(data: Path, split: str) -> list[Trial]:
     """Each person's crop, and one view for each direction in which there is room to move away from it."""
-    rng, trials = np.random.default_rng(seed), []
+    rng, trials = np.random.default_rng(0), []
     for row in read_index(data, "fcdb", split):
         goal = Shot(row["path"], Crop(*row["crop"]))
         moves = [Move(goal), *(move_to(goal, direction, rng) for direction in DIRECTIONS)]

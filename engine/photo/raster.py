@@ -83,9 +83,7 @@ class Raster:
         # NumPy asks the system for huge pages, which saves a quarter of the time of a JPEG's decode.
         empty = spares.empty if spares else np.empty
         samples = empty((image.height, image.width, image.bands), np.uint16 if self.is_deep else np.uint8)
-        held = pyvips.Image.new_from_memory(samples.data, *self.size, image.bands, image.format)
-        image.write(held)
-        return self._of(held, self.mode, self.profile)
+        return self._of(_computed_into(samples, image), self.mode, self.profile)
 
     def upright(self, orientation: Orientation) -> Self:
         # A turn asks for columns, and the steps before it are several times slower at those than at rows.
@@ -169,8 +167,15 @@ class Raster:
         if self.mode != "RGB" or self.has_alpha:
             return self.to_pillow()
         samples = np.empty((*self.size[::-1], 4), np.uint8)
-        self.in_8_bits().image.bandjoin(255).write(pyvips.Image.new_from_memory(samples.data, *self.size, 4, "uchar"))
+        _computed_into(samples, self.in_8_bits().image.bandjoin(255))
         return Image.frombuffer("RGBX", self.size, samples, "raw", "RGBX", 0, 1)
+
+
+def _computed_into(samples: np.ndarray, image: pyvips.Image) -> pyvips.Image:
+    """Fill an array of the image's shape and depth, and give an image that reads from it."""
+    held = pyvips.Image.new_from_memory(samples.data, image.width, image.height, image.bands, image.format)
+    image.write(held)
+    return held
 
 
 def _turned(image: pyvips.Image, orientation: Orientation) -> pyvips.Image:

@@ -31,6 +31,11 @@ def read_index(data: Path, name: str, split: str) -> list[Row]:
     return [row | {"path": root / row["file"]} if "file" in row else row for row in rows]
 
 
+def read_own_labels(data: Path, name: str) -> list[Row]:
+    """The project's own rows for a set, all of training photos, each with the `path` of its photo."""
+    return [row | {"path": data / row["file"]} for row in read_rows(OWN_LABELS / f"{name}.jsonl")]
+
+
 def boxes_of(values: Any) -> np.ndarray:
     return np.array(values, dtype=np.float32).reshape(-1, 4)
 

@@ -9,12 +9,11 @@ from PIL import Image
 
 from engine.geometry import WHOLE, Crop, areas
 from engine.training.datasets import (
-    OWN_LABELS,
     View,
     boxes_of,
     faces_of,
     read_index,
-    read_rows,
+    read_own_labels,
     saliency_rows,
     view_of,
 )
@@ -69,7 +68,7 @@ def gather(sources: Sources) -> list[Example]:
         example(view_of(row)).favourite = boxes_of(WHOLE.box)
 
     rated = read_index(data, "rivals", "train") + (read_gaicd(sources.gaicd, "train") if sources.gaicd else [])
-    rated += [row | {"path": data / row["file"]} for row in read_rows(OWN_LABELS / "rivals.jsonl")]
+    rated += read_own_labels(data, "rivals")
     for row in rated:
         photo = example(view_of(row))
         photo.rated = np.concatenate([photo.rated, boxes_of(row["crops"])])

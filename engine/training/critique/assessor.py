@@ -18,7 +18,7 @@ from engine.critique.composition import ATTRIBUTES, PATTERNS
 from engine.training.critique.moves import rated_rows, rated_shots
 from engine.training.critique.ratings import label_of
 from engine.training.critique.shots import Shot, pick
-from engine.training.datasets import OWN_LABELS, Row, View, boxes_of, read_index, read_rows
+from engine.training.datasets import Row, View, boxes_of, read_index, read_own_labels
 from engine.training.evidence import Example
 from engine.training.loop import Losses, Schedule, fit, restore
 from engine.training.teacher import Features, Teacher, TeacherRecipe, stored_features
@@ -47,8 +47,7 @@ class Verdict(NamedTuple):
 
 def own_ratings(data: Path) -> list[Row]:
     """The project's model-labelled views, on the composition set's scale: a line fitted to the views in both."""
-    rows = read_rows(OWN_LABELS / "composition.jsonl")
-    return [row | {"path": data / row["file"], "scores": [1.11 * row["score"] - 0.4]} for row in rows]
+    return [row | {"scores": [1.11 * row["score"] - 0.4]} for row in read_own_labels(data, "composition")]
 
 
 class Assessor:

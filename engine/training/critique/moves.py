@@ -9,7 +9,7 @@ import numpy as np
 from engine.critique.hints import DIRECTIONS, LEAST, MOST, TURNS, Direction, moved
 from engine.geometry import WHOLE, Crop, Size, boxes_at, centres, sides
 from engine.training.critique.shots import Shot, pick
-from engine.training.datasets import OWN_LABELS, Row, read_index, read_rows, view_of
+from engine.training.datasets import Row, read_index, read_own_labels, view_of
 
 _GOOD = 4.0  # the rating from which a rival crop counts as a good frame
 _TRIES = 6
@@ -60,8 +60,7 @@ def squeezed_move_to(goal: Shot, direction: Direction, rng: np.random.Generator)
 
 
 def rated_rows(data: Path) -> list[Row]:
-    own = [row | {"path": data / row["file"]} for row in read_rows(OWN_LABELS / "rivals.jsonl")]
-    return read_index(data, "rivals", "train") + own
+    return read_index(data, "rivals", "train") + read_own_labels(data, "rivals")
 
 
 def rated_shots(row: Row) -> list[Shot]:
