@@ -4,7 +4,15 @@ from engine.batch.control import Control
 from engine.batch.names import NAME_FIELDS
 from engine.batch.outcomes import BatchError, Outcome, Result, Status
 from engine.batch.planning import Item, Plan, default_out, plan
-from engine.batch.presets import BUILT_IN, PresetError, delete_preset, list_presets, load_preset, save_preset
+from engine.batch.presets import (
+    BUILT_IN,
+    PresetError,
+    delete_preset,
+    has_preset,
+    list_presets,
+    load_preset,
+    save_preset,
+)
 from engine.batch.proposals import Decision, Decisions, Failure, Origin, Pick, Proposal, Scored
 from engine.batch.proposing import propose
 from engine.batch.recipe import FORMATS, Recipe, Target
@@ -37,6 +45,7 @@ __all__ = [
     "can_undo_xmp",
     "default_out",
     "delete_preset",
+    "has_preset",
     "last_report",
     "list_presets",
     "load_preset",

@@ -45,6 +45,11 @@ def list_presets() -> list[str]:
     return [*sorted(_read(), key=str.casefold), *BUILT_IN]
 
 
+def has_preset(name: str) -> bool:
+    """Whether saving under this name would replace one of the user's own."""
+    return _find(name, _read()) is not None
+
+
 def load_preset(name: str) -> Recipe:
     """Case and spaces do not matter, and x stands for ×."""
     if built_in := _find(name, BUILT_IN):

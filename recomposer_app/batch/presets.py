@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QInputDialog, QPushButton, QWidget
 
-from engine.batch import BUILT_IN, Recipe, delete_preset, list_presets, load_preset, save_preset
+from engine.batch import BUILT_IN, Recipe, delete_preset, has_preset, list_presets, load_preset, save_preset
 from recomposer_app import theme
 from recomposer_app.batch.form import Form
 from recomposer_app.panels.controls import named
@@ -79,8 +79,7 @@ class Presets(QWidget):
 
     def _offer(self, name: str) -> None:
         name = " ".join(name.split())
-        taken = {"".join(each.split()).casefold() for each in list_presets() if each not in BUILT_IN}
-        if "".join(name.split()).casefold() in taken:
+        if has_preset(name):
             confirm(self, f"Replace the preset “{name}”?", "Replace", partial(self._attempt, self._save, name))
         else:
             self._save(name)

@@ -1,7 +1,7 @@
 import pytest
 
 from engine import Crop, Steering
-from engine.batch import PresetError, Recipe, Target, delete_preset, list_presets, load_preset, save_preset
+from engine.batch import PresetError, Recipe, Target, delete_preset, has_preset, list_presets, load_preset, save_preset
 from engine.edits import data_folder
 
 VERSION_1 = """{"version": 1, "presets": {"Café": {
@@ -65,3 +65,13 @@ def test_a_presets_taste_file_is_found_from_any_folder(tmp_path, monkeypatch):
     (tmp_path / "mine.json").touch()
     save_preset("Mine", Recipe(taste="mine.json"))
     assert load_preset("Mine").taste == str(tmp_path / "mine.json")
+
+
+@pytest.mark.parametrize("spelling", ["4x6 Café", "4×6  CAFÉ", "4×6 Cafe\u0301"])
+def test_every_spelling_that_would_replace_a_preset_counts_as_taken(spelling):
+    assert not has_preset(spelling)
+    save_preset("4×6 Café", Recipe())
+    assert has_preset(spelling)
+    count = len(list_presets())
+    save_preset(spelling, Recipe())
+    assert len(list_presets()) == count
